@@ -1,0 +1,67 @@
+"""The count of what a reader or a step kept, mapped and dropped."""
+
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Account:
+    """What became of the input.
+
+    `rows` counts records, where a cell that lists three terms makes three. Every record is either
+    kept or under one reason in `dropped`. `mapped` counts what was kept in another form, and
+    `skipped` what never was a record, such as a title line.
+    """
+
+    path: str | None = None
+    format: str = "table"
+    release: str | None = None
+    taxon: str | None = None
+    rows: int = 0
+    dropped: dict[str, int] = field(default_factory=dict)
+    mapped: dict[str, int] = field(default_factory=dict)
+    skipped: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def kept(self) -> int:
+        return self.rows - sum(self.dropped.values())
+
+    @property
+    def label(self) -> str:
+        """What to call the input in a message."""
+        return self.path or "the table"
+
+    def drop(self, reason: str, count: Any) -> None:
+        _add(self.dropped, reason, count)
+
+    def map(self, reason: str, count: Any) -> None:
+        _add(self.mapped, reason, count)
+
+    def skip(self, reason: str, count: Any) -> None:
+        _add(self.skipped, reason, count)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def copy(self) -> "Account":
+        return deepcopy(self)
+
+    def lines(self) -> list[str]:
+        """The account in words."""
+        lines = [f"kept {self.kept:,} of {self.rows:,} rows"]
+        for verb in ("dropped", "mapped", "skipped"):
+            counts: dict[str, int] = getattr(self, verb)
+            ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+            lines += [f"{verb} {count:,}: {reason}" for reason, count in ordered]
+        return lines + [f"note: {note}" for note in self.notes]
+
+    def __str__(self) -> str:
+        return "\n  ".join([f"{self.label}: read as {self.format}", *self.lines()])
+
+
+def _add(counts: dict[str, int], reason: str, count: Any) -> None:
+    if count:
+        counts[reason] = counts.get(reason, 0) + int(count)

@@ -1,0 +1,1 @@
+"""The engine: lazy pair scores, computed in blocks, and the consumers of those blocks."""

@@ -1,0 +1,193 @@
+"""From scores to a network: choosing the edges."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from threading import Lock
+from typing import TypedDict, Unpack
+
+import numpy as np
+
+from genenet.account import Account
+from genenet.annotations import Annotations
+from genenet.arrays import Array, Ints, Mask, among, name_hashes, pair_keys, positions
+from genenet.engine.keepers import BestOverall, BestPerNode, Keeper
+from genenet.engine.overlap import shared_sums
+from genenet.engine.scores import PairScores, Region
+from genenet.engine.source import Pairs, Tile
+from genenet.errors import LimitError, OptionError, check_counts
+from genenet.memory import budget
+from genenet.network import Network
+from genenet.parallel import run
+
+DEFAULT_TOP_K = 10
+EDGE_BYTES = 200  # what an edge costs by the time that it is clustered and written
+SPECIFIC_GENES, SPECIFIC_SHARE = 500, 0.025
+LEAST_SCORE = float(np.nextafter(0, 1))
+
+
+class CutOptions(TypedDict, total=False):
+    """The options of `threshold`, for the functions that pass them on."""
+
+    top_k: int | None
+    mutual: bool
+    top_edges: int | None
+    cutoff: float | None
+    keep_vague: bool
+
+
+@dataclass(frozen=True)
+class Cut:
+    top_k: int | None = None
+    mutual: bool = False
+    top_edges: int | None = None
+    cutoff: float | None = None
+    keep_vague: bool = False
+
+    def __post_init__(self) -> None:
+        check_counts(top_k=self.top_k, top_edges=self.top_edges)
+        if self.cutoff is not None and math.isnan(self.cutoff):
+            raise OptionError("The cutoff must be a number.")
+        if self.top_k is None and (self.mutual or (self.top_edges, self.cutoff) == (None, None)):
+            object.__setattr__(self, "top_k", DEFAULT_TOP_K)
+
+    @property
+    def least(self) -> float:
+        return max(self.cutoff or 0, LEAST_SCORE)
+
+    def keeper(self, hashes: Array, pickers: int) -> Keeper:
+        if self.top_k is None:
+            return BestOverall(hashes, self.least, self.top_edges)
+        k = max(min(self.top_k, len(hashes) - 1), 1)
+        _refuse_past_memory(k * pickers, f"The {k:,} best partners per gene")
+        return BestPerNode(hashes, self.least, k, pickers, self.mutual)
+
+
+def threshold(
+    scores: PairScores | Network, *, threads: int | None = None, **options: Unpack[CutOptions]
+) -> Network:
+    """Keep the best pairs as a network. Cuts that are given together all apply.
+
+    Parameters
+    ----------
+    top_k
+        Each gene picks this many partners; an edge stays if either end picks it. This is the cut,
+        with 10, when no other is given.
+    mutual
+        An edge stays only if both ends pick it.
+    top_edges
+        Keep this many edges in all.
+    cutoff
+        Keep the pairs that score this much or more.
+    keep_vague
+        With an ontology, a top-k edge is dropped unless its genes share a term of at most 500
+        genes (or 2.5% of the genes, if more). This keeps such edges.
+
+    Ties at a cut are broken by a hash of the two names.
+    """
+    cut, account = Cut(**options), Account(format="scores")
+    hashes = name_hashes(scores.nodes)
+    if isinstance(scores, Network):
+        edges = Pairs(scores.source, scores.target, scores.weight)
+        keeper = cut.keeper(hashes, len(hashes))
+        keeper.add(edges)
+        pairs = keeper.result()
+    else:
+        threads = threads or scores.threads
+        pairs = _select(scores, cut, hashes, threads)
+    account.rows = len(pairs.score)
+    if cut.top_k and not cut.keep_vague and (made := scores.annotations) and made.ontology:
+        specific = _share_a_specific_term(made, pairs, threads)
+        account.drop(f"vague: no shared term of {_specific(made):,} genes or fewer", (~specific).sum())
+        pairs = pairs.take(specific)
+    if cut.top_k and cut.top_edges:
+        best = BestOverall(hashes, cut.least, cut.top_edges)
+        best.add(pairs)
+        account.drop("beyond the best edges", max(len(pairs.score) - cut.top_edges, 0))
+        pairs = best.result()
+    parameters = {**scores.parameters, **asdict(cut)}
+    if isinstance(scores, Network):
+        kept = scores.take_edges(among(scores.keys, np.sort(pair_keys(*pairs[:2]))))
+        account.rows = len(scores)
+        account.drop("below the cut", account.kept - len(kept))
+        return replace(kept, parameters=parameters, account=account)
+    return replace(as_network(scores, pairs, account, threads), parameters=parameters)
+
+
+def _select(scores: PairScores, cut: Cut, hashes: Array, threads: int | None) -> Pairs:
+    region = scores.region
+    around = region.within and len(region.rest) > 0
+    if around and cut.mutual:  # the neighbours' picks range over all genes
+        pairs = _select(replace(scores, region=Region.among(region.nodes)), cut, hashes, threads)
+        return pairs.take(region.holds(pairs.first, pairs.second, len(hashes)))
+    if cut.top_k is None:
+        _refuse_large_cut(scores, cut, threads)
+    pickers = len(region.lead) if around else len(region.nodes)
+    keeper, nodes = fill(scores, region, lambda nodes: cut.keeper(hashes[nodes], pickers), threads)
+    first, second, score = keeper.result()
+    return Pairs(nodes[first], nodes[second], score)
+
+
+def fill(
+    scores: PairScores, region: Region, make: Callable[[Ints], Keeper], threads: int | None
+) -> tuple[Keeper, Ints]:
+    """Offer a region's pairs to a keeper, made for the nodes in the order of the scan."""
+    source, nodes, tiles = scores.sweep(region, threads)
+    keeper, lock = make(nodes), Lock()
+
+    def scan(tile: Tile) -> None:
+        pairs = source.scan(tile, keeper.floor)
+        with lock:
+            keeper.add(pairs)
+            if isinstance(keeper, BestOverall) and keeper.count is None:
+                _refuse_past_memory(keeper.held, "This cut")
+
+    run(scan, tiles, threads, "scoring")
+    return keeper, nodes
+
+
+def _refuse_large_cut(scores: PairScores, cut: Cut, threads: int | None) -> None:
+    """Estimate the number of edges from a sample, before any long work."""
+    most = min(scores.region.pairs, cut.top_edges or scores.region.pairs)
+    if most * EDGE_BYTES > budget():
+        passing = (scores.at(*scores.region.sample(20_000), threads) >= cut.least).sum()
+        # Only what the sample makes sure of; `fill` catches the rest.
+        sure = max(passing - 3 * math.sqrt(passing) - 3, 0) / 20_000 * scores.region.pairs
+        _refuse_past_memory(min(most, int(sure)), "This cut")
+
+
+def _refuse_past_memory(edges: int, what: str) -> None:
+    if edges * EDGE_BYTES > budget():
+        raise LimitError(
+            f"{what} would give about {edges:,} edges or more, but this machine's memory holds "
+            f"about {budget() // EDGE_BYTES:,}. Raise --cutoff, or use a smaller --top-k or "
+            "--top-edges."
+        )
+
+
+def _specific(annotations: Annotations) -> int:
+    return max(SPECIFIC_GENES, int(SPECIFIC_SHARE * annotations.population))
+
+
+def _share_a_specific_term(annotations: Annotations, pairs: Pairs, threads: int | None) -> Mask:
+    small = (annotations.term_sizes <= _specific(annotations)).astype(float)
+    return shared_sums(annotations.matrix, pairs.first, pairs.second, small, threads) > 0
+
+
+def as_network(scores: PairScores, pairs: Pairs, account: Account, threads: int | None) -> Network:
+    """The chosen pairs on the region's nodes, with the columns that explain them."""
+    network = Network.from_codes(scores.node_data, *pairs, account=account)
+    ends, (lead, rest, within) = (network.source, network.target), scores.region
+    if made := scores.annotations:
+        shared = shared_sums(made.matrix, *ends, threads=threads).astype(np.int32)
+        network = network.with_node_data(terms=made.gene_sizes).with_edge_data(shared_terms=shared)
+    if scores.details:
+        network = network.with_edge_data(**scores.details(*ends))
+    network = replace(network, annotations=made, named_first=None)
+    keep = positions(scores.region.nodes, len(scores.nodes)) >= 0
+    if len(rest):
+        network = replace(network, universe=(lead, rest, within))
+        if within:  # round a gene list, the rest of the genome is not part of the picture
+            listed = positions(lead, len(keep)) >= 0
+            network, keep = network.with_node_data(listed=listed), listed | (network.degree > 0)
+    return network if keep.all() else network.take_nodes(np.flatnonzero(keep))

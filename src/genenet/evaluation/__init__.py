@@ -1,0 +1,1 @@
+"""Measuring scores and networks against a reference."""

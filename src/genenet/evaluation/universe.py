@@ -1,0 +1,98 @@
+"""The universe of an evaluation: which pairs are judged, and which of them are true."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from genenet.arrays import Ints, Mask, among, distinct, key_pairs, name_hashes, pair_keys, positions
+from genenet.engine.scores import Region
+from genenet.errors import InputError, OptionError
+from genenet.names import NameMatch, match_names
+from genenet.network import Network
+
+
+@dataclass(frozen=True, repr=False)
+class Universe:
+    """Pairs of `size` nodes: those of `region` less `excluded`. Pairs are sorted `pair_keys`."""
+
+    size: int
+    region: Region
+    positives: Ints
+    known: Ints
+    """Every reference pair between nodes, inside the region or not."""
+    match: NameMatch
+    excluded: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+
+    @classmethod
+    def of(
+        cls, genes: pd.DataFrame, region: Region, reference: Network, *, regulators: bool = False
+    ) -> "Universe":
+        """The pairs of `region` whose genes are both in the reference.
+
+        With `regulators`, one of the two must also be in the reference's first column.
+        """
+        label = reference.account.path or "the reference"
+        match = match_names(reference.gene_data, genes, what=label)
+        a, b = match.positions[reference.source], match.positions[reference.target]
+        known = distinct(pair_keys(a, b)[(a >= 0) & (b >= 0) & (a != b)])
+        region = region.only(positions(match.genes, len(genes)) >= 0)
+        if regulators:
+            region = _by_regulators(region, reference, match, len(genes))
+        universe = cls(len(genes), region, known, known, match).within(region)
+        if not len(universe.positives):
+            raise InputError(
+                f"No pair in {label} joins two of the genes, so there is nothing to measure "
+                f"against: {match}."
+            )
+        return universe
+
+    def within(self, region: Region) -> "Universe":
+        def inside(keys: Ints) -> Ints:
+            return keys[region.holds(*key_pairs(keys), self.size)]
+
+        positives, excluded = inside(self.positives), inside(self.excluded)
+        return replace(self, region=region, positives=positives, excluded=excluded)
+
+    def only(self, genes: Mask) -> "Universe":
+        """The pairs with both ends among the marked genes."""
+        return self.within(self.region.only(genes))
+
+    def without(self, keys: Ints) -> "Universe":
+        """Less these pairs, which count as neither true nor false."""
+        excluded = distinct(np.append(self.excluded, keys))
+        positives = self.positives[~among(self.positives, excluded)]
+        return replace(self, positives=positives, excluded=excluded).within(self.region)
+
+    def holds(self, first: Ints, second: Ints) -> Mask:
+        inside = self.region.holds(first, second, self.size)
+        return inside & ~among(pair_keys(first, second), self.excluded)
+
+    @property
+    def pairs(self) -> int:
+        return self.region.pairs - len(self.excluded)
+
+    @property
+    def degrees(self) -> Ints:
+        """Each node's number of true pairs."""
+        return np.bincount(np.concatenate(key_pairs(self.positives)), minlength=self.size)
+
+    def __repr__(self) -> str:
+        return f"<Universe: {self.pairs:,} pairs, {len(self.positives):,} of them true>"
+
+
+def _by_regulators(region: Region, reference: Network, match: NameMatch, size: int) -> Region:
+    if reference.named_first is None:
+        raise OptionError("--regulators needs a reference with the regulators in its first column.")
+    found = match.positions[reference.named_first]
+    leading = positions(found[found >= 0], size) >= 0
+    if len(region.rest):
+        return Region(region.lead[leading[region.lead]], region.rest, region.within)
+    return Region(region.lead[leading[region.lead]], region.lead[~leading[region.lead]])
+
+
+def gene_folds(genes: pd.Index, folds: int, seed: int) -> Ints:
+    """Deal the genes into folds of equal size, by a hash of their names."""
+    fold = np.empty(len(genes), dtype=np.int64)
+    fold[np.argsort(name_hashes(genes, seed + 1))] = np.arange(len(genes)) % folds
+    return fold

@@ -1,0 +1,1 @@
+"""Reading and writing: a module per format, around one table reader."""

@@ -1,0 +1,169 @@
+"""Choosing the columns of a table that has no fixed format, from their names and contents."""
+
+import re
+from collections.abc import Sequence
+
+from genenet.errors import InputError, OptionError, examples
+from genenet.io.headers import (
+    DIRECTED_WORDS,
+    GENE_WORDS,
+    TERM_WORDS,
+    is_known,
+    is_number,
+    key,
+    words,
+)
+from genenet.io.table import Table
+
+GO_ID = re.compile(r"(?i)\bGO[:_](\d{7})\b")
+SYMBOL = ("(hgnc|mgi|gene|official|officialgene)?symbol", "genenamesprimary", "(external)?genenames?")
+_DETAILS = {
+    "evidence": "(go)?(term)?evidence(code)?|golinkagetype",
+    "qualifier": "qualifiers?",
+    "taxon": "tax(on)?id|taxon|organismid",
+    "description": "genedescription|proteinnames?",
+}
+_WEIGHT = ("weights?", "(combined|confidence|edge|interaction)?(score|weight)|confidence|similarity")
+_LABEL = "label|class|y|interacts?|interacting|(is)?(true|positive|interaction|edge)|gold(standard)?"
+_NO_WEIGHT = r"(adj)?[pqe](val(ue)?|adj)?|fdr|.*(pubmed|pmid|id|year|dist(ance)?|rank|reference|sign)s?"
+
+
+def _chosen(table: Table, columns: Sequence[str | int], roles: list[str]) -> dict[str, int]:
+    if isinstance(columns, str):
+        columns = columns.split(",")
+    if not 2 <= len(columns) <= len(roles):
+        raise OptionError(f"--columns takes the columns for {', '.join(roles)}, in that order.")
+    return {role: table.locate(column) for role, column in zip(roles, columns, strict=False)}
+
+
+def two_or_more(table: Table) -> list[int]:
+    if len(used := table.used) < 2:
+        raise InputError(
+            f"{table.account.label} has only one column ({examples(table.values(0), 2)}), and two "
+            "are needed. If something else parts its columns, name it with --separator."
+        )
+    return used
+
+
+def _says(table: Table, place: int, vocabulary: frozenset[str]) -> bool:
+    name = table.name(place)
+    stem = re.sub("(id|name)s?$", "", key(name))
+    return bool(table.header and vocabulary & {*words(name), stem})
+
+
+def holds_go(table: Table, place: int) -> bool:
+    values = table.values(place)
+    return 2 * sum(bool(GO_ID.search(value)) for value in values) > len(values)
+
+
+def annotation_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str, int]:
+    """The gene and the term, and any symbol, evidence, qualifier, taxon and term name."""
+    details = {r: at for r, name in _DETAILS.items() if (at := table.find(name)) is not None}
+    if columns:
+        roles = _chosen(table, columns, ["gene", "term"])
+        return roles | {role: at for role, at in details.items() if at not in roles.values()}
+    used = two_or_more(table)
+    if len(used) - len(details) < 2:
+        details = {}
+    used = [at for at in used if at not in details.values()]
+    with_go = [at for at in used if holds_go(table, at)]
+    terms = [at for at in used if at in with_go or _says(table, at, TERM_WORDS)]
+    genes = [at for at in used if at not in terms and _says(table, at, GENE_WORDS)]
+    if with_go and _says(table, terms[0], frozenset({"go", "goslim", "ontology", "term"})):
+        # UniProt gives a column for each aspect, and one for all.
+        terms[0] = max(with_go, key=lambda at: len(GO_ID.findall(" ".join(table.values(at)))))
+    directed = _says(table, used[0], DIRECTED_WORDS | {"source"})
+    gene = next(iter(([] if directed else genes) + [at for at in used if at not in terms] + used))
+    term = next(at for at in [*terms, *used] if at != gene)
+    if len(used) > 2 and term not in terms and term in genes and not directed:
+        if not network_pair(table):
+            raise InputError(
+                f"{table.account.label} has the columns {examples(table.header or [], 12)}. Say "
+                "which hold the genes and the terms, as in --columns 1,3."
+            )
+    roles = {"gene": gene, "term": term}
+    symbol = table.find(*SYMBOL)
+    if symbol is not None and symbol != term and not directed:
+        others = [at for at in genes if at not in (symbol, term) and is_known(table.name(at))]
+        others = [at for at in others if not re.search("name", key(table.name(at)))]
+        roles |= {"gene": symbol} | ({"accession": others[0]} if others else {})
+    stem = re.sub("(accessions?|ids?)$", "", key(table.name(term)))
+    if stem and (label := table.find(f"{stem}(name|description|term)")) not in (None, *roles.values()):
+        roles["term_name"] = label or 0
+    table.account.note(
+        f"Genes are from {table.name(roles['gene'])} and terms from {table.name(term)}; "
+        "--columns chooses others."
+    )
+    return roles | details
+
+
+def network_pair(table: Table) -> list[tuple[int, int]]:
+    """The pairs of columns that are named as two ends of an edge, such as `node1` and `node2`."""
+    keys = [key(name) for name in table.header or []]
+    pairs = []
+    for at, name in enumerate(keys):
+        twins = [{"source": "target", "from": "to", "bait": "prey"}.get(name)]
+        twins += [re.sub("a$", "b", name), name.replace("1", "2"), name.replace("source", "target")]
+        twins += [key(re.sub(r"(?<![A-Za-z])[Aa](?![a-z])", "b", table.name(at)))]
+        pairs += [(at, keys.index(twin)) for twin in twins if twin != name and twin in keys][:1]
+    return sorted(pairs, key=lambda pair: not re.search("^source$|symbol|name", keys[pair[0]]))
+
+
+def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str, int]:
+    """The two ends of each edge, and any accessions, weight and 0/1 label."""
+    if columns:
+        roles = _chosen(table, columns, ["gene_a", "gene_b", "weight"])
+        used = []
+    else:
+        used = two_or_more(table)
+        pairs = network_pair(table) or [(used[0], used[2] if _is_sif(table, used) else used[1])]
+        roles = {"gene_a": pairs[0][0], "gene_b": pairs[0][1]}
+        if pairs[1:] and _says(table, pairs[1][0], GENE_WORDS) and "source" not in table.name(pairs[0][0]):
+            roles |= {"accession_a": pairs[1][0], "accession_b": pairs[1][1]}
+    spare = [at for at in used if at not in roles.values()]
+    label, weight = table.find(_LABEL), table.find(*_WEIGHT)
+    if label not in (None, *roles.values()) and all(map(_is_flag, table.values(label or 0))):
+        roles["label"] = label or 0
+    elif spare and weight is None and all(map(_is_flag, table.values(spare[0]))):
+        if table.values(spare[0]) and not re.fullmatch(_NO_WEIGHT, key(table.name(spare[0]))):
+            roles["label"] = spare[0]
+    spare = [at for at in spare if at != roles.get("label")]
+    if weight not in spare and spare and (len(spare) == 1 or not table.header):
+        values = table.values(spare[0])
+        numeric = 2 * sum(map(is_number, values)) > len(values)
+        weight = spare[0] if numeric and not re.fullmatch(_NO_WEIGHT, key(table.name(spare[0]))) else None
+    if weight in spare:
+        roles["weight"] = weight or 0
+    shown = {"weight": ", weighted by", "label": ", labelled as true or false by"}
+    more = "".join(f"{text} {table.name(roles[r])}" for r, text in shown.items() if r in roles)
+    if len(used) > 2:
+        table.account.note(f"Edges join {table.name(roles['gene_a'])} and {table.name(roles['gene_b'])}{more}.")
+    return roles
+
+
+def is_negative(cell: str) -> bool:
+    return cell.lower() in ("0", "0.0", "0,0", "-1", "false", "no", "n", "neg", "negative")
+
+
+def _is_flag(cell: str) -> bool:
+    return is_negative(cell) or cell.lower() in ("1", "1.0", "1,0", "true", "yes", "y", "pos", "positive")
+
+
+def _is_sif(table: Table, used: list[int]) -> bool:
+    """A middle column of a few kinds of interaction, as in `A pp B`."""
+    if len(used) < 3:
+        return False
+    if table.header:
+        return bool(re.fullmatch("interaction(type)?|type|relation", key(table.name(used[1]))))
+    kinds = {value.lower() for value in table.values(used[1])}
+    return all(re.fullmatch(r"pp|pd|pr|rc|cr|gl|pm|mp|\w*(interacts|binds|ates|inhibits)[\w -]*", k) for k in kinds)
+
+
+def looks_like_interactions(table: Table) -> bool | None:
+    """Whether the header says that both columns hold genes, in no order. None if it does not say."""
+    if not table.header:
+        return None
+    if any(_says(table, at, DIRECTED_WORDS | TERM_WORDS) for at in table.used[:2]):
+        return False
+    pairs = network_pair(table)
+    return True if pairs and key(table.name(pairs[0][0])) not in ("source", "from") else None

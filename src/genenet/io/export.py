@@ -1,0 +1,65 @@
+"""Writing a network in the format that its file name asks for."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from genenet.community.communities import Communities
+from genenet.errors import OptionError
+from genenet.io.atomic import Content, write_file
+from genenet.io.attributes import INTERACTION
+from genenet.io.cx2 import cx2_bytes
+from genenet.io.files import PathLike
+from genenet.io.graphml import graphml_bytes
+from genenet.io.tsv import table_bytes
+from genenet.layout import with_layout
+from genenet.network import Network
+
+EXTENSIONS = (".graphml", ".cx2", ".tsv", ".csv", ".sif")
+
+
+def write_network(network: Network, path: PathLike, *, communities: Communities | None = None) -> None:
+    """Write GraphML, CX2, TSV, CSV or SIF, by the extension; `.gz` after it compresses.
+
+    With `communities`, each node gets its levels and a position that keeps them together. CX2
+    always gets positions and a style.
+    """
+    extension = network_extension(path)
+    if communities is not None:
+        network = communities.label(network)
+    if extension == ".cx2" or (communities is not None and extension == ".graphml"):
+        network = with_layout(network)
+    content = network_bytes(network, extension, Path(path).name.split(".")[0] or "network")
+    write_file(path, _gzipped(content) if str(path).lower().endswith(".gz") else content)
+
+
+def network_extension(path: PathLike) -> str:
+    extension = Path(str(path).lower().removesuffix(".gz")).suffix
+    extension = {".txt": ".tsv", ".xml": ".graphml"}.get(extension, extension)
+    if extension not in EXTENSIONS:
+        raise OptionError(f"The name {path} does not say a format. End it in {', '.join(EXTENSIONS)}.")
+    return extension
+
+
+def network_bytes(network: Network, extension: str, name: str = "network") -> Content:
+    if extension == ".graphml":
+        return graphml_bytes(network, name)
+    if extension == ".cx2":
+        return cx2_bytes(network, name)
+    if extension == ".sif":
+        edges = network.to_pandas()
+        kinds = edges.get("interaction", INTERACTION)
+        table = edges[["source"]].assign(interaction=kinds, target=edges["target"])
+        alone = pd.DataFrame({"source": network.nodes[network.degree == 0]})
+        rows = table_bytes(pd.concat([table, alone]))
+        next(rows)  # SIF has no header
+        return rows
+    return table_bytes(network.to_pandas(), "," if extension == ".csv" else "\t")
+
+
+def _gzipped(content: Content) -> Iterator[bytes]:
+    packer = zlib.compressobj(3, wbits=31)
+    yield from map(packer.compress, content)
+    yield packer.flush()

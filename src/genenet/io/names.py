@@ -1,0 +1,151 @@
+"""Reading name maps and lists of names."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike as OsPath
+from typing import Unpack
+
+import pandas as pd
+
+from genenet.errors import InputError
+from genenet.io import columns, formats
+from genenet.io.files import InputFile, PathLike
+from genenet.io.headers import GENE_WORDS, words
+from genenet.io.rows import Rows, distinct_rows
+from genenet.io.table import Table, TableOptions, keep_one_taxon
+from genenet.io.taxa import DOMINANT, taxon_option
+from genenet.names import NAME_COLUMNS, NO_NAME, Names, gene_table, records
+
+NamesLike = Names | PathLike | Mapping[str, str] | Iterable[PathLike]
+
+
+def local_id(prefixed: str) -> str:
+    """`UniProtKB:P04637` without its database."""
+    return prefixed.split(":", 1)[-1]
+
+
+def string_id(name: str) -> str:
+    """`4932.YGR222W` without its taxon."""
+    return re.sub(r"^\d+\.(?=.)", "", name)
+
+
+def read_names(*paths: PathLike, **options: Unpack[TableOptions]) -> Names:
+    """Read NCBI gene_info, STRING info or aliases, a GPI, or a table of `name, readable name`.
+
+    Several files make one map, in which a later file may rename the genes of an earlier one, or
+    add to them.
+    """
+    first, *others = (_read_one(path, options) for path in paths)
+    for other in others:
+        account = first.account.copy()
+        account.note(f"With {other.account.label}: kept {other.account.kept:,} rows.")
+        if other.account.format == "STRING aliases":  # these follow the names of the other file
+            first, other = other, first
+        table = other.relabel(first.table, other.account.copy())[1]
+        first = Names(gene_table(records(table) + records(other.table)), account)
+    return first
+
+
+def to_names(names: NamesLike, taxon: str | None) -> Names:
+    if isinstance(names, Names):
+        return names
+    if isinstance(names, Mapping | pd.Series):
+        return Names.from_mapping(names)
+    paths = [names] if isinstance(names, str | OsPath) else list(names)
+    return read_names(*paths, taxon=taxon)
+
+
+def _read_one(path: PathLike, options: TableOptions) -> Names:
+    taxon = taxon_option(options.get("taxon"))
+    file = InputFile(path, options.get("member"), taxon)
+    kind, table = formats.identify(file, options)
+    if table is None or kind.holds not in (formats.NAMES, formats.EITHER):
+        raise formats.wrong_kind(file, kind, "a name map")
+    rows = table.read(kind.roles(table) or _map_roles(table, options), taxon=taxon)
+    keep_one_taxon(rows, taxon, DOMINANT)
+    rows.drop(rows["gene"].equals(*NO_NAME, "NEWENTRY"), "no gene name")
+    rows.check_names("gene")
+    if kind.name == "gpi" and kind.title == "GPI 2":
+        rows["accession"] = rows["accession"].map(local_id)
+    if kind.name == "string-info":
+        rows["accession"] = rows["accession"].map(lambda name: f"{name}|{string_id(name)}")
+    if kind.name == "string-aliases":
+        rows["accession"], rows["gene"] = rows["gene"], rows["gene"].map(string_id)
+    if "xrefs" in rows:
+        # A bare number is left out: MIM:138670 is not the gene 138670.
+        rows["xrefs"] = rows["xrefs"].map(
+            lambda cell: "|".join(x for x in map(local_id, cell.split("|")) if not x.isdigit())
+        )
+    roles = ("gene", "description", "accession", "locus", "xrefs", "synonyms")
+    found = distinct_rows([rows.get(role) for role in roles])
+    merged = gene_table((g, text, "|".join(ids), others) for g, text, *ids, others in found)
+    return Names(merged, rows.account)
+
+
+def _map_roles(table: Table, options: TableOptions) -> dict[str, int]:
+    if chosen := options.get("columns"):
+        return {"accession": table.locate(chosen[0]), "gene": table.locate(chosen[-1])}
+    first, second = columns.two_or_more(table)[:2]
+    label = table.find(*columns.SYMBOL)
+    if label is None:
+        return {"accession": first, "gene": second}
+    return {"accession": second if label == first else first, "gene": label}
+
+
+def gpi_rows(path: PathLike) -> Rows:
+    file = InputFile(path)
+    kind, table = formats.identify(file, {})
+    if kind.name != "gpi" or table is None:
+        raise formats.wrong_kind(file, kind, "a GPI file")
+    rows = table.read(kind.roles(table))
+    if kind.title == "GPI 2":
+        rows["accession"] = rows["accession"].map(local_id)
+    return rows
+
+
+def read_genes(path: PathLike, **options: Unpack[TableOptions]) -> pd.DataFrame:
+    """Read a list of genes, as a frame indexed by name.
+
+    The file has a name on each line or all on one line, or is a table with a column of genes.
+    From `nodes.tsv` come the other names of each gene, and its number of terms.
+    """
+    file = InputFile(path, options.get("member"))
+    _, table = formats.identify(file, options | {"format": "table"}, least=1)
+    assert table is not None
+    if len(table.view.body) == 1 and table.width > 1:
+        table = replace(table, header=None, start=1, even=False)
+        return _listed(table.read({}, rest=0), "item")
+    chosen = options.get("columns")
+    named = [at for at in table.used if table.header and GENE_WORDS & set(words(table.name(at)))]
+    if not table.used:
+        raise InputError(f"{file.label} lists no genes.")
+    roles = {"gene": table.locate(chosen[0]) if chosen else [*named, *table.used][0]}
+    if table.name(0) == "gene":
+        roles |= {c: at for at, c in enumerate(table.header or []) if c in (*NAME_COLUMNS, "terms")}
+    table.even = False
+    rows = table.read(roles)
+    if len(table.sample) == 1 and " " in table.sample[0][0]:
+        rows.explode("gene", str.split)
+    return _listed(rows, "gene")
+
+
+def _listed(rows: Rows, role: str) -> pd.DataFrame:
+    rows.drop(rows[role].equals(*NO_NAME), "no gene name")
+    rows.check_names(role)
+    data = {name: rows[name].cells for name in NAME_COLUMNS if name in rows}
+    genes = pd.DataFrame(data).set_axis(rows[role].cells) if data else pd.DataFrame(index=rows[role].cells)
+    if "terms" in rows and rows["terms"].test(str.isdigit).all():
+        genes["terms"] = rows.numbers("terms", "a count")
+    return genes[~genes.index.duplicated()]
+
+
+def read_pairs(path: PathLike, **options: Unpack[TableOptions]) -> pd.DataFrame:
+    """Read pairs of names as they stand: in order, with repeats and self-pairs."""
+    file = InputFile(path, options.get("member"))
+    kind, table = formats.identify(file, options | {"format": "table"})
+    assert table is not None
+    roles = columns.network_roles(table, options.get("columns"))
+    rows = table.read({role: roles[role] for role in ("gene_a", "gene_b")})
+    rows.check_names("gene_a", "gene_b")
+    return pd.DataFrame({"source": rows["gene_a"].cells, "target": rows["gene_b"].cells})

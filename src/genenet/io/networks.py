@@ -1,0 +1,197 @@
+"""Reading networks and references."""
+
+from dataclasses import replace
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from genenet.annotations import Annotations
+from genenet.arrays import Floats, column_sizes, ranges
+from genenet.errors import InputError, LimitError, examples
+from genenet.io import columns, formats, interactions
+from genenet.io.cx2 import read_cx2
+from genenet.io.files import InputFile, PathLike
+from genenet.io.formats import Format
+from genenet.io.graphml import read_graphml
+from genenet.io.names import NamesLike, to_names
+from genenet.io.rows import Rows, distinct_rows
+from genenet.io.table import Table, TableOptions, keep_one_taxon
+from genenet.io.taxa import taxon_option
+from genenet.memory import budget
+from genenet.names import gene_table, note_odd_names
+from genenet.network import Network
+
+
+def read_network(
+    path: PathLike,
+    *,
+    names: NamesLike | None = None,
+    min_score: float | None = None,
+    channel: str | None = None,
+    genetic: bool = False,
+    **options: Unpack[TableOptions],
+) -> Network:
+    """Read a network or a reference. The result's `account` says what was dropped.
+
+    Parameters
+    ----------
+    names
+        A name map that gives the nodes readable names.
+    min_score
+        Drop the edges that weigh less. For STRING the default is 400.
+    channel
+        The STRING column to use. The default is `experimental`, if the file has it.
+    genetic
+        Keep the genetic interactions of BioGRID and MITAB too.
+    """
+    file = InputFile(path, options.get("member"), taxon_option(options.get("taxon")))
+    kind, table = formats.identify(file, options)
+    if kind is formats.PLAIN and table and not options.get("columns") and _lists_members(table):
+        kind = formats.COMPLEXES
+    if kind in (formats.COMPLEXES, formats.GMT):
+        from genenet.io.annotations import read_annotations
+
+        as_sets: TableOptions = options | {"format": "table"} if kind is formats.COMPLEXES else options
+        return _within_sets(read_annotations(path, names=names, partners=False, **as_sets))
+    settings: dict[str, Any] = {"min_score": min_score, "channel": channel, "genetic": genetic}
+    return network_from(file, kind, table, names=names, **settings, **options)
+
+
+def network_from(
+    file: InputFile,
+    kind: Format,
+    table: Table | None,
+    *,
+    names: NamesLike | None = None,
+    min_score: float | None = None,
+    channel: str | None = None,
+    genetic: bool = False,
+    **options: Unpack[TableOptions],
+) -> Network:
+    if kind.holds not in (formats.NETWORK, formats.EITHER):
+        raise formats.wrong_kind(file, kind, "a network")
+    if table is None:
+        network = read_graphml(file) if kind.name == "graphml" else read_cx2(file)
+    elif kind is formats.SIF:
+        network = _read_sif(table)
+    else:
+        network = _read_table(kind, table, options, min_score, channel, genetic)
+    if min_score is not None and kind.name != "string":
+        network.account.drop(f"weight below {min_score:g}", (network.weight < min_score).sum())
+        network = network.take_edges(network.weight >= min_score)
+        network = network if network.lists_nodes else network.without_isolated()
+    if not len(network.nodes):
+        raise InputError(f"No edges are left in {network.account}")
+    return network if names is None else network.relabel(to_names(names, network.account.taxon))
+
+
+def _read_table(
+    kind: Format,
+    table: Table,
+    options: TableOptions,
+    min_score: float | None,
+    channel: str | None,
+    genetic: bool,
+) -> Network:
+    taxon, roles = taxon_option(options.get("taxon")), kind.roles(table)
+    extra: list[str] = []
+    if kind is formats.PLAIN:
+        roles = columns.network_roles(table, options.get("columns"))
+        _refuse_annotations(table, roles)
+        if (table.header or [])[:3] == ["source", "target", "weight"]:  # one of ours
+            extra = [name for name in (table.header or [])[3:] if name and name not in roles]
+            roles |= {name: table.locate(name) for name in extra}
+    elif kind.name == "string":
+        roles["weight"] = table.locate(channel) if channel else roles.get("experimental", roles["weight"])
+    rows, weight = table.read(roles, taxon=taxon), None
+    if kind.name == "biogrid":
+        interactions.biogrid(rows, genetic)
+    if kind.name == "mitab":
+        interactions.mitab(rows, genetic)
+    keep_one_taxon(rows, taxon, 0)
+    rows.drop_where("label", columns.is_negative, "labelled as no interaction")
+    if kind.name == "string":
+        weight = interactions.string(rows, table.name(roles["weight"]), min_score)
+    elif "weight" in rows:
+        rows.drop(rows["gene_a"].equals("") | rows["gene_b"].equals(""), "no gene name")
+        weight = rows.numbers("weight", "a weight")
+        problem = "is not a weight. Give every edge a finite number, or use --columns to ignore them"
+        rows.refuse(~np.isfinite(weight), "weight", problem)
+    data = pd.DataFrame({name: _typed(rows[name].cells) for name in extra}) if extra else None
+    return _assemble(rows, weight, data)
+
+
+def _assemble(rows: Rows, weight: Floats | None, edge_data: pd.DataFrame | None = None) -> Network:
+    rows.check_names("gene_a", "gene_b")
+    ends = rows["gene_a"].append(rows["gene_b"]).sorted()
+    ids = [r for r in ("accession", "locus", "protein") if f"{r}_a" in rows and f"{r}_b" in rows]
+    nodes = pd.DataFrame(index=ends.values)
+    if ids and len(ends.codes):
+        found = distinct_rows([ends, *(rows[f"{r}_a"].append(rows[f"{r}_b"]) for r in ids)])
+        nodes = gene_table((gene, "", "|".join(others), "") for gene, *others in found)
+    note_odd_names(nodes.index, rows.account)
+    source, target = np.split(ends.codes, 2)
+    return Network.from_codes(
+        nodes, source, target, weight, edge_data=edge_data, account=rows.account, lists_nodes=False
+    )
+
+
+def _typed(cells: pd.Index) -> Any:
+    """A column of our own table, as the type that it was written from."""
+    if cells.isin(["true", "false"]).all():
+        return cells == "true"
+    filled = cells[cells != ""]
+    if len(filled) and np.asarray(filled.str.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")).all():
+        return pd.to_numeric(cells)
+    return cells
+
+
+def _read_sif(table: Table) -> Network:
+    """`source type target ...` on each row; a name alone is an isolated node."""
+    rows = table.read({"gene_a": 0, "type": 1}, rest=2)
+    rows["gene_b"] = rows.columns.pop("item")
+    alone = rows["gene_b"].equals("")
+    rows.refuse(alone & ~rows["type"].equals(""), "type", "has no target after it, as SIF requires")
+    rows.check_names("gene_a", "gene_b")
+    isolated = rows["gene_a"].cells[alone]
+    rows.take(~alone)
+    rows.account.rows -= len(isolated)
+    edges = pd.DataFrame({"source": rows["gene_a"].cells, "target": rows["gene_b"].cells})
+    edges["interaction"] = rows["type"].cells
+    return Network.from_pandas(edges, nodes=isolated if len(isolated) else None, account=rows.account)
+
+
+def _refuse_annotations(table: Table, roles: dict[str, int]) -> None:
+    for place in (roles["gene_a"], roles["gene_b"]):
+        values = table.values(place)
+        others = table.values(roles["gene_a"] + roles["gene_b"] - place)
+        terms = columns.holds_go(table, place) and not any(map(columns.GO_ID.search, others))
+        if terms or (values and all("." in v and columns.is_number(v) for v in values[:50]) and len(values) > 5):
+            raise InputError(
+                f"{table.account.label} is not a network: {table.name(place)} holds "
+                f"{examples(values, 2)}, not genes. Choose the two ends of each edge with --columns."
+            )
+
+
+def _lists_members(table: Table) -> bool:
+    named = table.find("complex(es|id|name)?|pathway(id|name)?") is not None
+    return named and not columns.network_pair(table)
+
+
+def _within_sets(sets: Annotations) -> Network:
+    """An edge between every two members of a set."""
+    sizes = column_sizes(sets.matrix)
+    if (pairs := int((sizes * (sizes - 1) // 2).sum())) * 100 > budget():
+        raise LimitError(
+            f"The sets in {sets.account.label} make {pairs:,} pairs, too many for memory. The "
+            f"largest has {sizes.max():,} members: leave the large ones out."
+        )
+    members = sets.matrix.tocsc()
+    places = np.arange(members.nnz)
+    later = np.repeat(members.indptr[1:], sizes) - places - 1
+    ends = np.repeat(members.indices, later), members.indices[ranges(places + 1, later)]
+    network = Network.from_codes(sets.gene_data, *ends, lists_nodes=False)
+    account = sets.account.copy()
+    account.note(f"Every two members of a set make an edge: {len(network):,} in {len(sizes):,} sets.")
+    return replace(network, account=account, named_first=None)

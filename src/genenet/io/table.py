@@ -1,0 +1,276 @@
+"""The one table reader. Every text format of rows and columns is a description over it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypedDict, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from genenet.account import Account
+from genenet.arrays import Ints, text_index
+from genenet.errors import InputError, LimitError, OptionError, examples
+from genenet.io import headers
+from genenet.io.cells import (
+    Batch,
+    Strings,
+    clean,
+    hold_quoted,
+    mask,
+    split_cells,
+    split_lines,
+)
+from genenet.io.rows import Column, Rows
+from genenet.io.sniff import SEPARATORS, Preview, Row, find_start
+from genenet.io.taxa import main_taxon, taxon_of
+from genenet.memory import budget
+from genenet.parallel import stream, thread_count
+
+MOST_ROWS = 100_000_000
+ROW_BYTES = 100  # what a kept row costs by the time that it is in a matrix
+Result = TypeVar("Result")
+
+
+class TableOptions(TypedDict, total=False):
+    """Options of every reader, for files that it cannot make out by itself.
+
+    `columns` names or numbers (from 1) the columns to use. `member` picks a file in a zip archive
+    or a sheet in a workbook. `taxon` is an NCBI id or a name such as `human`.
+    """
+
+    format: str | None
+    columns: Sequence[str | int] | None
+    header: bool | None
+    separator: str | None
+    member: str | None
+    taxon: str | int | None
+
+
+@dataclass
+class Table:
+    """A file whose header and first row of data are known."""
+
+    view: Preview
+    header: list[str] | None
+    start: int
+    account: Account
+    least_cells: int = 0
+    """A row with fewer cells is an error."""
+    even: bool = False
+    """A row with more cells than the header, or than most rows, is an error."""
+
+    @classmethod
+    def at(cls, view: Preview, title: str, header: Row | None, start: int) -> "Table":
+        file = view.file
+        account = Account(file.label, title + (f", from {file.member}" if file.member else ""))
+        above = [row for row in view.body if row.line < (header.line if header else start)]
+        if above:
+            shown = " ".join(above[0].cells).strip()[:50]
+            account.skip(f"lines above the table, from '{shown}'", len(above))
+        table = cls(view, header.names if header else None, start, account)
+        if table.header and table.sample and table._numbered(0) and len(table.header) < table.width:
+            table.header = ["", *table.header]  # R writes no name over its row numbers
+        return table
+
+    @classmethod
+    def sniffed(cls, view: Preview, title: str, header: bool | None, least: int = 2) -> "Table":
+        """A table of no fixed format. The account says how it was understood."""
+        table = cls.at(view, title, *find_start(view, header, least))
+        names = f"the header {examples(filter(None, table.header), 6)}" if table.header else "no header"
+        parted = SEPARATORS.get(view.separator, repr(view.separator))
+        if table.width > 1 or table.header:
+            table.account.note(f"It has {names}{f', and {parted} between columns' * (table.width > 1)}.")
+        table.even = view.separator != "\t"
+        return table
+
+    @property
+    def sample(self) -> list[list[str]]:
+        return [row.cells for row in self.view.body if row.line >= self.start]
+
+    @property
+    def width(self) -> int:
+        return max(Counter(map(len, self.sample)).most_common(1) or [(0, 0)])[0]
+
+    def values(self, place: int) -> list[str]:
+        """A column's filled cells in the first rows."""
+        return [row[place] for row in self.sample if place < len(row) and row[place] not in ("", "-")]
+
+    def name(self, place: int) -> str:
+        named = self.header and place < len(self.header) and self.header[place]
+        return named or f"column {place + 1}"
+
+    def _numbered(self, place: int) -> bool:
+        values = self.values(place)
+        return values in ([str(n) for n in range(k, k + len(values))] for k in (0, 1))
+
+    @property
+    def used(self) -> list[int]:
+        """The columns that hold something other than row numbers."""
+        places = range(max(self.width, len(self.header or [])))
+        used = [at for at in places if self.values(at) or self.name(at) != f"column {at + 1}"]
+        unnamed = self.header and used and re.fullmatch("column1|unnamed0|index|no|n|x|row|", headers.key(self.name(used[0])))
+        return used[1:] if unnamed and len(used) > 1 and self._numbered(used[0]) else used
+
+    def find(self, *patterns: str) -> int | None:
+        """The column whose name fits a pattern, trying the patterns in order."""
+        keys = [headers.key(name) for name in self.header or []]
+        found = (at for p in patterns for at, name in enumerate(keys) if re.fullmatch(p, name))
+        return next(found, None)
+
+    def locate(self, column: str | int) -> int:
+        """The place of a column that the user named, or numbered from 1."""
+        if isinstance(column, str) and headers.key(column):
+            if self.header and column in self.header:
+                return self.header.index(column)
+            if (found := self.find(headers.key(column))) is not None:
+                return found
+        width = max([len(self.header or []), *map(len, self.sample)])
+        if str(column).isdigit() and 1 <= int(column) <= width:
+            return int(column) - 1
+        has = examples(self.header, 30) if self.header else f"{width} columns and no header"
+        raise OptionError(f"{self.account.label} has no column {column!r}. It has {has}.")
+
+    def batches(self, work: Callable[[Batch], Result], most: int | None = None) -> Iterator[Result]:
+        """Run `work` on each piece of the file, on threads. Rows are split into `most` cells."""
+        width, separator = max(self.width, len(self.header or [])), self.view.separator
+
+        def numbered() -> Iterator[tuple[int, Strings]]:
+            line = 1
+            for chunk in self.view.file.chunks():
+                lines = split_lines(hold_quoted(chunk, separator, width))
+                yield line, lines
+                line += len(lines)
+
+        def split(task: tuple[int, Strings]) -> tuple[Result, int]:
+            batch, comments = self._batch(*task, None if self.even or not most else most)
+            self._check(batch, task[1], width)
+            return work(batch), comments
+
+        for result, comments in stream(split, numbered(), min(thread_count(None), 4)):
+            self.account.skip("comment lines among the rows", comments)
+            yield result
+
+    def _batch(self, first: int, lines: Strings, most: int | None) -> tuple[Batch, int]:
+        separator, places = self.view.separator, np.arange(first, first + len(lines))
+        keep = places >= self.start
+        # Only a line that starts with one of a few characters can be empty or a comment.
+        data = np.frombuffer(lines.buffers()[2], np.uint8)
+        leading = data[np.frombuffer(lines.buffers()[1], np.int32)[:-1]]
+        odd = np.flatnonzero(np.isin(leading, list(f'\n\t "#!\u00a0{separator}'.encode())) & keep)
+        trimmed = pc.utf8_trim(lines.take(odd), f"\n\t \u00a0{separator}")
+        comment = mask(pc.match_substring_regex(lines.take(odd), "^ *[#!]"))
+        keep[odd[comment | mask(pc.equal(pc.utf8_trim(trimmed, f'"{separator}'), ""))]] = False
+        lists = split_cells(lines if keep.all() else lines.filter(keep), separator, most)
+        offsets = lists.offsets.to_numpy()
+        return Batch(lists.values, offsets[:-1], np.diff(offsets), places[keep]), int(comment.sum())
+
+    def _check(self, batch: Batch, lines: Strings, width: int) -> None:
+        label = self.account.label
+        if self.least_cells and len(batch.widths):
+            short = batch.widths < self.least_cells
+            short[-1] |= not lines[-1].as_py().endswith("\n") and batch.widths[-1] < batch.widths[:-1].min(initial=batch.widths[0])
+            if short.any():
+                raise InputError(
+                    f"{label}, line {batch.lines[short][0]}: the row has only "
+                    f"{batch.widths[short][0]} columns, too few for {self.account.format}. The file "
+                    "may be cut off: fetch it again, or remove the line."
+                )
+        if self.even and len(rows := batch.rest(width)[0]):
+            raise InputError(
+                f"{label}, line {batch.lines[rows[0]]}: the row has more than the {width} columns of "
+                f"the others. Put quotes round a name that holds {SEPARATORS.get(self.view.separator)}"
+                ", or save the table with tabs."
+            )
+
+    def read(
+        self, roles: Mapping[str, int], *, rest: int | None = None, taxon: str | None = None
+    ) -> Rows:
+        """The columns at `roles`.
+
+        With `rest`, each filled cell from that column on makes a row, under the role `item`. With
+        `taxon`, rows of other organisms are dropped as the file streams by.
+        """
+        separator = self.view.separator
+        kinds = [role for role in roles if role.startswith("taxon")] if taxon else []
+
+        def work(batch: Batch) -> tuple[dict[str, Strings], Ints, int]:
+            before = len(batch.lines)
+            for role in kinds:
+                cells = batch.column(roles[role]).dictionary_encode()
+                wanted = [taxon_of(cell) in (taxon, "") for cell in cells.dictionary.to_pylist()]
+                batch = batch.keep(np.array(wanted, dtype=bool)[cells.indices.to_numpy()])
+            others, columns = before - len(batch.lines), {}
+            if rest is not None:
+                batch, columns["item"] = _each_item(batch, rest)
+            columns |= {role: batch.column(place) for role, place in roles.items()}
+            return {r: c.dictionary_encode() for r, c in columns.items()}, batch.lines, others
+
+        parts, lines, kept, taxa = [], [], 0, Counter[str]()
+        most = max([*roles.values(), self.least_cells]) + 1 if rest is None else None
+        for columns, places, others in self.batches(work, most):
+            self.account.rows += len(places) + others
+            self.account.drop("another organism", others)
+            parts.append(columns)
+            lines.append(places.astype(np.int32))
+            self._check_size(kept := kept + len(places))
+            if "taxon" in roles and not taxon:  # do not fill memory only to ask for --taxon
+                taxa += _column([columns["taxon"]], separator).map(taxon_of).counts()
+                if kept > 2_000_000:
+                    main_taxon(taxa, self.account.label, 0.5)
+        found = {role: _column([part[role] for part in parts], separator) for role in parts[0]}
+        rows = Rows(found, np.concatenate(lines), self.account)
+        self._skip_repeated_headers(rows, roles)
+        if not self.account.rows:
+            raise InputError(f"{self.account.label} has no rows of data below its header.")
+        return rows
+
+    def _check_size(self, rows: int) -> None:
+        if rows > (most := min(MOST_ROWS, budget() // ROW_BYTES)):
+            raise LimitError(
+                f"{self.account.label} has more than {most:,} rows, the limit with this much "
+                "memory. Choose one organism with --taxon, or use a smaller file."
+            )
+
+    def _skip_repeated_headers(self, rows: Rows, roles: Mapping[str, int]) -> None:
+        if self.header:
+            again = [rows[role].equals(self.name(place)) for role, place in roles.items()]
+            if (repeated := np.logical_and.reduce(again[:2])).any():
+                self.account.skip("repeats of the header", repeated.sum())
+                self.account.rows -= int(repeated.sum())
+                rows.take(~repeated)
+
+
+def _each_item(batch: Batch, start: int) -> tuple[Batch, Strings]:
+    """The batch with a row for each item; a row without any gets one empty item."""
+    rows, _, items = batch.rest(start)
+    bare = np.flatnonzero(np.bincount(rows, minlength=len(batch.lines)) == 0)
+    rows = np.append(rows, bare)
+    items = pa.concat_arrays([items, pa.repeat("", len(bare))])
+    return Batch(batch.cells, batch.starts[rows], batch.widths[rows], batch.lines[rows]), items
+
+
+def _column(parts: list[Strings], separator: str) -> Column:
+    """Join the pieces of a column, each of which has its own dictionary."""
+    values = clean(pa.concat_arrays([part.dictionary for part in parts]), separator)
+    merged = values.dictionary_encode()
+    recode, at, codes = merged.indices.to_numpy(), 0, []
+    for part in parts:
+        codes.append(recode[at : at + len(part.dictionary)][part.indices.to_numpy()])
+        at += len(part.dictionary)
+    return Column(np.concatenate(codes), text_index(merged.dictionary.to_pandas()))
+
+
+def keep_one_taxon(rows: Rows, wanted: str | None, share: float) -> None:
+    """Settle the organism: the one asked for, else the one with `share` of the rows."""
+    roles = [role for role in rows.columns if role.startswith("taxon")]
+    if wanted and roles and not len(rows.lines):
+        raise InputError(f"{rows.account.label} has no rows for taxon {wanted}.")
+    counts = sum((rows[role].map(taxon_of).counts() for role in roles), Counter[str]())
+    taxon = rows.account.taxon = wanted or main_taxon(counts, rows.account.label, share)
+    for role in roles:
+        rows.drop_where(role, lambda cell: taxon_of(cell) not in (taxon, ""), "another organism")
+    if not wanted and len(counts.keys() - {""}) > 1:
+        rows.account.note(f"Kept taxon {taxon}, the commonest. Choose another with --taxon.")

@@ -1,0 +1,64 @@
+"""Running tasks on threads, in order, with a bounded number under way."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from sys import stderr
+from typing import TypeVar
+
+from genenet.errors import check_counts
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def thread_count(threads: int | None) -> int:
+    """The given number, or else the cores that this process may use."""
+    check_counts(threads=threads)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return threads or usable or 1
+
+
+def stream(
+    work: Callable[[Task], Result], tasks: Iterable[Task], threads: int | None = None
+) -> Iterator[Result]:
+    """Yield `work(task)` for each task.
+
+    The pool lives for one call, so a forked process inherits no dead threads, and the caller's
+    thread only waits, so Ctrl-C reaches it at once.
+    """
+    count = thread_count(threads)
+    pool = ThreadPoolExecutor(count)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            pending.append(pool.submit(work, task))
+            if len(pending) > 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def run(
+    work: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    threads: int | None = None,
+    label: str | None = None,
+) -> list[Result]:
+    """All results. With a label, a terminal shows a bar once the work has taken a second."""
+    if len(tasks) == 1:
+        return [work(tasks[0])]
+    results = stream(work, tasks, threads)
+    if label and stderr and stderr.isatty():
+        from tqdm import tqdm
+
+        return list(tqdm(results, label, len(tasks), leave=False, delay=1, unit="block"))
+    return list(results)
+
+
+def slices(length: int, step: int) -> list[slice]:
+    """Consecutive slices that cover `length` items; one empty slice if there are none."""
+    return [slice(start, min(start + step, length)) for start in range(0, max(length, 1), step)]

@@ -1,0 +1,1 @@
+"""Scorers: formulas with their metadata, the catalogue, and projection."""

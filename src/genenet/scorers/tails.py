@@ -1,0 +1,70 @@
+"""Upper tails of the hypergeometric and binomial distributions, as -log10, for any overlap.
+
+The sum starts at the observed count and runs away from the mean, where the terms only shrink, so
+it needs one logarithm and stays finite long after the probability itself has underflowed.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from genenet.arrays import Floats
+from genenet.engine.compiled import inline, kernel
+
+
+def hypergeometric(d: Floats, m: Floats, n: Floats, background: float) -> Floats:
+    """-log10 P(X >= d), where X is the overlap of random sets of m and n among `background`."""
+    return _tails(d, m, n, float(background), _log_factorials(), False)
+
+
+def binomial(d: Floats, m: Floats, n: Floats, background: float) -> Floats:
+    """-log10 P(X >= d) in m trials with the chance n/`background`."""
+    return _tails(d, m, n, float(background), _log_factorials(), True)
+
+
+@cache
+def _log_factorials() -> Floats:
+    return np.array([math.lgamma(k + 1) for k in range(1 << 15)])
+
+
+@inline
+def _log_choose(n: float, k: float, table: Floats) -> float:
+    if n < len(table):
+        return float(table[int(n)] - table[int(k)] - table[int(n - k)])
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+@inline
+def _step(k: float, m: float, n: float, total: float, replace: bool) -> tuple[float, float]:
+    """P(k + 1)/P(k), as a numerator and a denominator."""
+    if replace:
+        return (m - k) * n, (k + 1) * (total - n)
+    return (m - k) * (n - k), (k + 1) * (total - m - n + k + 1)
+
+
+@kernel
+def _tails(ds: Floats, ms: Floats, ns: Floats, total: float, table: Floats, replace: bool) -> Floats:
+    scores = np.zeros(len(ds))
+    for at in range(len(ds)):
+        d, m, n = ds[at], ms[at], ns[at]
+        least = 0.0 if replace else max(m + n - total, 0.0)
+        if d <= least or n >= total or d > min(m, n):
+            continue
+        upward = d * total > m * n
+        k = d if upward else d - 1
+        if replace:
+            mass = _log_choose(m, k, table) + k * math.log(n / total)
+            mass += (m - k) * math.log1p(-n / total)
+        else:
+            mass = _log_choose(n, k, table) + _log_choose(total - n, m - k, table)
+            mass -= _log_choose(total, m, table)
+        term = series = 1.0
+        while term > 1e-15 * series and (k < m if upward else k > least):
+            above, below = _step(k if upward else k - 1, m, n, total, replace)
+            term *= above / below if upward else below / above
+            series += term
+            k += 1 if upward else -1
+        log_tail = mass + math.log(series) if upward else math.log1p(-math.exp(mass) * series)
+        scores[at] = -log_tail / math.log(10)
+    return scores
