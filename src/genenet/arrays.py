@@ -52,6 +52,13 @@ def run_starts(values: Array) -> Mask:
     return starts
 
 
+def stable_order(values: Array) -> Ints:
+    """A stable argsort from two unstable sorts, which NumPy does several times faster."""
+    order = np.argsort(values)
+    stable: Ints = np.sort(np.cumsum(run_starts(values[order])) << 32 | order) & 0xFFFFFFFF
+    return stable
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges that begin at `starts`, joined."""
     joined: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)

@@ -20,6 +20,7 @@ from genenet.arrays import (
     pair_keys,
     positions,
     run_starts,
+    stable_order,
     text_index,
 )
 from genenet.errors import InputError, examples
@@ -306,14 +307,14 @@ def _listed(nodes: Iterable[str] | None) -> pd.Index:
 
 def _best_rows(rows: Ints, keys: Ints, weight: Floats) -> Ints:
     """Of the rows with one key the heaviest; all in order of falling weight, then of key."""
-    rows = rows[np.argsort(keys[rows], kind="stable")]
+    rows = rows[np.argsort(keys[rows])]
     starts = run_starts(keys[rows])
     if not starts.all():
         group = np.cumsum(starts) - 1
         heaviest: Array = np.maximum.reduceat(weight[rows], np.flatnonzero(starts))
         rows = rows[weight[rows] == heaviest[group]]
         rows = rows[run_starts(keys[rows])]
-    return rows[np.argsort(-weight[rows], kind="stable")]
+    return rows[stable_order(-weight[rows])]
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

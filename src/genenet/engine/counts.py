@@ -16,39 +16,40 @@ from genenet.engine.overlap import (
     Cells,
     Lists,
     OverlapSource,
+    add_listed,
+    by_cell,
     collect,
     largest_first,
-    partners,
     shared_sums,
 )
-from genenet.engine.source import Tile, in_slices
+from genenet.engine.source import Tile
+from genenet.parallel import run, slices
 
 
 class CountSource(OverlapSource):
+    """`formula(d, m, n)` with m <= n, for the pairs that share `least` terms or more."""
+
     def __init__(
         self,
         matrix: sparse.csr_array,
         formula: Callable[[Floats, Floats, Floats], Floats],
         *,
-        everyone: bool = False,
+        least: int = 1,
     ) -> None:
         super().__init__(largest_first(matrix)[0])
-        self.formula, self.everyone = formula, everyone
+        self.formula, self.least, self.everyone = formula, least, least == 0
 
     def arrange(self, nodes: Ints) -> Ints:
         """Genes of one size together, so that they share their triples."""
         return nodes[np.argsort(-row_sizes(self.matrix)[nodes], kind="stable")]
 
     def dense_terms(self, large: int) -> int:
-        """Whole 64-bit words, unless a few giant terms stand alone among small ones."""
-        return large if large < 32 else min(-(-large // 64) * 64, int(self.matrix.shape[1]))
+        """Whole pairs of 64-bit words, unless a few giant terms stand alone among small ones."""
+        return large if large < 32 else min(-(-large // 128) * 128, int(self.matrix.shape[1]))
 
     def prepare(self, threads: int | None) -> None:
         super().prepare(threads)
-        dense, genes = self.carried.shape
-        packed = np.zeros((genes, -(-dense // 64) * 8), dtype=np.uint8)
-        packed[:, : -(-dense // 8)] = np.packbits(self.carried, axis=0).T
-        self.bits = np.ascontiguousarray(packed.view(np.uint64).T)
+        self.bits = _pack(self.carried)
         self.sizes = row_sizes(self.matrix)
         # Each distinct n has a slot for every d up to n.
         distinct, kind = np.unique(self.sizes, return_inverse=True)
@@ -58,21 +59,35 @@ class CountSource(OverlapSource):
     def cells(self, tile: Tile, upper: bool) -> Cells:
         room = self.capacity(tile) + 1
         columns, codes = np.empty(room, np.uint32), np.empty(room, np.uint32)
-        starts = _overlaps(
-            self.lists, self.bits, self.reach, *tile, upper, self.everyone, columns, codes
-        )
+        rows = _overlaps(self.lists, self.bits, self.reach, *tile, upper, columns, codes)
         d, m, n = _number_triples(
-            starts, columns, codes, tile.top, self.sizes, self.slot_starts, self.slots
+            *rows, columns, codes, tile.top, self.sizes, self.slot_starts, self.slots
         )
-        return Cells(starts, columns, codes[: starts[-1]], self.formula(d, m, n))
+        return Cells(*rows, columns, codes[: rows[0][-1]], self._score(d, m, n))
+
+    def _score(self, d: Floats, m: Floats, n: Floats) -> Floats:
+        rows = (d >= self.least) & (m > 0)
+        if rows.all():
+            return self.formula(d, m, n)
+        scores = np.zeros(len(d))
+        scores[rows] = self.formula(d[rows], m[rows], n[rows])
+        return scores
 
     def pairs(self, first: Ints, second: Ints, threads: int | None) -> Floats:
         d, sizes = shared_sums(self.matrix, first, second, threads=threads), row_sizes(self.matrix)
         m = np.minimum(sizes[first], sizes[second]).astype(float)
         n = np.maximum(sizes[first], sizes[second]).astype(float)
-        scores, rows = np.zeros(len(d)), np.flatnonzero((d > 0) | (self.everyone & (m > 0)))
-        scores[rows] = in_slices(lambda at, _: self.formula(d[at], m[at], n[at]), rows, rows, threads)
-        return scores
+        parts = run(lambda at: self._score(d[at], m[at], n[at]), slices(len(d), 1 << 15), threads)
+        return np.concatenate(parts)
+
+
+@kernel
+def _pack(carried: Array) -> Array:
+    bits = np.zeros(((len(carried) + 127) // 128 * 2, carried.shape[1]), np.uint64)
+    for term in range(len(carried)):
+        for gene in range(carried.shape[1]):
+            bits[term >> 6, gene] |= np.uint64(carried[term, gene]) << np.uint64(term & 63)
+    return bits
 
 
 @kernel
@@ -85,58 +100,60 @@ def _overlaps(
     left: int,
     right: int,
     upper: bool,
-    everyone: bool,
     columns: Array,
     overlaps: Array,
-) -> Ints:
-    """Fill in each row's partners and the size of each overlap; return where the rows start."""
-    starts, sums = np.zeros(bottom - top + 1, np.int64), np.zeros(right, np.uint32)
+) -> tuple[Ints, Ints]:
+    """Fill in the size of each overlap; return the `starts` and `firsts` of `Cells`."""
+    starts, firsts = np.zeros(bottom - top + 1, np.int64), np.full(bottom - top, -1)
+    spare = np.zeros(right - left, np.uint32)
     for row in range(top, bottom):
         start, at = min(max(left, row + 1), right) if upper else left, starts[row - top]
-        window = sums[start:]
-        for word in range(len(bits)):
-            own, others = bits[word, row], bits[word, start:right]
-            if own:
-                for column in range(len(window)):
-                    window[column] += popcount(own & others[column])
-        for term in lists.terms[lists.starts[row] : lists.starts[row + 1]]:
-            if term >= lists.dense:
-                for column in partners(lists, term, start, right):
-                    sums[column] += 1
-        zeros = 0
-        sweep = reach[row] >= len(window)
-        if sweep and not everyone:
-            for column in range(len(window)):
-                zeros += window[column] == 0
-        if sweep and not zeros:  # the usual case with an ontology, and a plain copy
-            count, these, those = len(window), columns[at:], overlaps[at:]
+        count = right - start
+        full = reach[row] >= count
+        window = overlaps[at : at + count] if full else spare[:count]
+        if full:
+            firsts[row - top] = start
             for column in range(count):
-                these[column], those[column] = start + column, window[column]
                 window[column] = 0
-        else:
-            count = collect(lists, row, start, right, sweep, sums, columns[at:], overlaps[at:])
+            for word in range(0, len(bits), 2):
+                a, b = bits[word, row], bits[word + 1, row]
+                if a | b:
+                    these, those = bits[word, start:right], bits[word + 1, start:right]
+                    for column in range(count):
+                        window[column] += popcount(a & these[column]) + popcount(b & those[column])
+        add_listed(lists, row, start, None, window)
+        if not full:
+            count = collect(lists, row, start, window, columns[at:], overlaps[at:])
         starts[row - top + 1] = at + count
-    return starts
+    return starts, firsts
 
 
 @kernel
 def _number_triples(
-    starts: Ints, columns: Array, codes: Array, top: int, sizes: Ints, slot_starts: Array, slots: int
+    starts: Ints,
+    firsts: Ints,
+    columns: Array,
+    codes: Array,
+    top: int,
+    sizes: Ints,
+    slot_starts: Array,
+    slots: int,
 ) -> tuple[Floats, Floats, Floats]:
     """Replace each overlap in `codes` by the number of its (d, m, n); return those, m <= n."""
     d, m, n = np.empty(starts[-1]), np.empty(starts[-1]), np.empty(starts[-1])
     seen = np.zeros(slots, np.uint32)
-    count = stale = 0
-    for row in range(len(starts) - 1):
-        own = sizes[top + row]
+    count, stale, spare = np.uint32(0), np.uint32(0), np.empty_like(slot_starts)
+    for row in range(len(firsts)):
+        own, at, end = sizes[top + row], starts[row], starts[row + 1]
         if row and own != sizes[top + row - 1]:
             stale = count  # numbers given so far belong to another size of row
-        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            slot = slot_starts[columns[cell]] + codes[cell]
-            if seen[slot] <= stale:
-                other = sizes[columns[cell]]
-                d[count], m[count], n[count] = codes[cell], min(own, other), max(own, other)
-                count += 1
-                seen[slot] = count
-            codes[cell] = seen[slot] - 1
+        bases, these = by_cell(slot_starts, firsts[row], columns[at:end], spare), codes[at:end]
+        for cell in range(np.uint64(len(these))):
+            slot = bases[cell] + these[cell]
+            number = seen[slot]
+            if number <= stale:
+                other = sizes[firsts[row] + np.int64(cell) if firsts[row] >= 0 else columns[at + np.int64(cell)]]
+                d[count], m[count], n[count] = these[cell], min(own, other), max(own, other)
+                seen[slot] = number = count = np.uint32(count + 1)
+            these[cell] = number - 1
     return d[:count], m[:count], n[:count]

@@ -5,10 +5,11 @@ Floors only rise, so a thread that reads a stale one merely reports too much.
 """
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
-from genenet.arrays import Array, Floats, Ints, mix, pair_keys, run_starts
+from genenet.arrays import Array, Floats, Ints, mix
 from genenet.engine.compiled import inline, kernel
 from genenet.engine.source import Pairs
 
@@ -57,6 +58,17 @@ class BestOverall(Keeper):
         return pairs.take(np.append(above, tied[np.argpartition(ties, -room)[-room:]]))
 
 
+class Picks(NamedTuple):
+    """Room for 2k picks per node. When that fills, the best k stay and the floor rises."""
+
+    scores: Floats
+    partners: Ints
+    counts: Ints
+    floor: Floats
+    floor_ties: Array
+    hashes: Array
+
+
 class BestPerNode(Keeper):
     """The best `k` partners of each of the first `pickers` nodes."""
 
@@ -64,65 +76,102 @@ class BestPerNode(Keeper):
         super().__init__(hashes, least)
         self.floor[pickers:] = np.inf
         self.mutual = mutual
-        # A heap per node with the worst pick on top; the empty places hold -inf.
-        self.scores = np.full((pickers, k), -np.inf)
-        self.partners = np.zeros((pickers, k), dtype=np.int32)
+        room = np.empty((pickers, 2 * k)), np.empty((pickers, 2 * k), dtype=np.int32)
+        counts, ties = np.zeros(pickers, dtype=np.int32), np.zeros_like(hashes)
+        self._picks = Picks(*room, counts, self.floor, ties, hashes)
 
     def add(self, pairs: Pairs) -> None:
-        _offer(*pairs, self.hashes, self.floor, self.scores, self.partners)
+        _offer(*pairs, self._picks)
 
     def picks(self) -> Pairs:
         """Every pick, with the node that made it first."""
-        node, place = np.nonzero(self.scores > 0)
-        return Pairs(node.astype(np.int32), self.partners[node, place], self.scores[node, place])
+        return Pairs(*_settle(self._picks, True, False))
 
     def result(self) -> Pairs:
-        picks = self.picks()
-        keys = pair_keys(picks.first, picks.second)
-        order = np.argsort(keys)
-        first_time = run_starts(keys[order])
-        return picks.take(order[~first_time if self.mutual else first_time])
+        return Pairs(*_settle(self._picks, False, self.mutual))
 
 
 @inline
-def _worse(score: float, partner: int, other: float, rival: int, own: int, hashes: Array) -> bool:
-    if score != other:
-        return score < other
-    return bool(_mix(own + hashes[partner]) < _mix(own + hashes[rival]))
+def _passes(picks: Picks, node: int, partner: int, score: float) -> bool:
+    if score != picks.floor[node]:
+        return bool(score > picks.floor[node])
+    return bool(_mix(picks.hashes[node] + picks.hashes[partner]) >= picks.floor_ties[node])
 
 
 @kernel
-def _offer(
-    first: Ints,
-    second: Ints,
-    score: Floats,
-    hashes: Array,
-    floor: Floats,
-    scores: Floats,
-    partners: Ints,
-) -> None:
-    k = scores.shape[1]
-    for pair in range(len(score)):
-        value = score[pair]
-        for end in range(2):
-            node = np.uint32(second[pair] if end else first[pair])
+def _offer(first: Ints, second: Ints, score: Floats, picks: Picks) -> None:
+    scores, partners, counts, floor, floor_ties, hashes = picks
+    scratch = np.empty(scores.shape[1], np.uint64)
+    for own, other in ((first, second), (second, first)):
+        for pair in range(len(score)):
+            node, value = np.uint32(own[pair]), score[pair]
             if value < floor[node]:
                 continue
-            partner, own = first[pair] if end else second[pair], hashes[node]
-            if not _worse(scores[node, 0], partners[node, 0], value, partner, own, hashes):
+            if value == floor[node] and _mix(hashes[node] + hashes[other[pair]]) < floor_ties[node]:
                 continue
-            at = 0
-            for _ in range(k):
-                child = 2 * at + 1
-                if child >= k:
-                    break
-                last = min(child + 1, k - 1)
-                left, right = scores[node, child], scores[node, last]
-                if _worse(right, partners[node, last], left, partners[node, child], own, hashes):
-                    child = last
-                if not _worse(scores[node, child], partners[node, child], value, partner, own, hashes):
-                    break
-                scores[node, at], partners[node, at] = scores[node, child], partners[node, child]
-                at = child
-            scores[node, at], partners[node, at] = value, partner
-            floor[node] = max(floor[node], scores[node, 0])
+            scores[node, counts[node]], partners[node, counts[node]] = value, other[pair]
+            counts[node] += 1
+            if counts[node] == len(scratch):
+                _keep_best(picks, np.int64(node), scratch)
+
+
+@kernel
+def _keep_best(picks: Picks, node: int, scratch: Array) -> None:
+    k, count, own = len(scratch) // 2, picks.counts[node], picks.hashes[node]
+    scores, partners = picks.scores[node], picks.partners[node]
+    bits = scores.view(np.uint64)  # positive floats sort as their bit patterns do
+    for at in range(count):
+        scratch[at] = bits[at]
+    last, room = _kth_largest(scratch, np.int64(count), k)
+    tied = 0
+    for at in range(count):
+        if bits[at] == last:
+            scratch[tied] = _mix(own + picks.hashes[partners[at]])
+            picks.floor[node] = scores[at]
+            tied += 1
+    last_tie, kept = _kth_largest(scratch, tied, room)[0], 0
+    for at in range(count):
+        bits[kept], partners[kept] = bits[at], partners[at]
+        if bits[at] == last:
+            kept += kept < k and _mix(own + picks.hashes[partners[at]]) >= last_tie
+        else:
+            kept += bits[at] > last
+    picks.counts[node], picks.floor_ties[node] = kept, last_tie
+
+
+@inline
+def _kth_largest(values: Array, count: int, k: int) -> tuple[int, int]:
+    """The kth largest value, and how many of its equals are among the k. Spoils `values`."""
+    while True:
+        pivot, above, equal = values[count // 2], 0, 0
+        for at in range(count):
+            above += values[at] > pivot
+            equal += values[at] == pivot
+        if above < k <= above + equal:
+            return pivot, k - above
+        upper, kept = k <= above, 0
+        for at in range(count):  # no branches: they could not be predicted
+            value = values[at]
+            values[np.uint64(kept)] = value
+            kept += ((value > pivot) == upper) & (value != pivot)
+        count, k = kept, k if upper else k - above - equal
+
+
+@kernel
+def _settle(picks: Picks, every: bool, mutual: bool) -> tuple[Ints, Ints, Floats]:
+    """The final picks: all of them, or once each those that either or both ends made."""
+    scratch = np.empty(picks.scores.shape[1], np.uint64)
+    size = len(picks.counts) * (len(scratch) // 2)
+    for node in range(len(picks.counts)):
+        if picks.counts[node] > len(scratch) // 2:
+            _keep_best(picks, node, scratch)
+    first, second, score = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size)
+    count = 0
+    for node in range(len(picks.counts)):
+        for at in range(picks.counts[node]):
+            partner, value = picks.partners[node, at], picks.scores[node, at]
+            returned = _passes(picks, partner, node, value)
+            if every or (node < partner if returned else not mutual):
+                first[count], second[count], score[count] = node, partner, value
+                count += 1
+    return first[:count], second[:count], score[:count]

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from genenet.arrays import Array, Floats, Ints, binary, column_sizes, row_sizes
+from genenet.arrays import Array, Floats, Ints, column_sizes, positions, row_sizes
 from genenet.engine import source as blocks
 from genenet.engine.compiled import inline, kernel
 from genenet.engine.source import Pairs, Source, Tile, in_slices
@@ -31,18 +31,24 @@ class Lists(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """A tile's scored pairs, row by row. A cell's score is `values[code]`, or its own value."""
+    """A tile's scored pairs, row by row. A cell's score is `values[code]`, or its own value.
+
+    A row that meets most genes has a cell for every column from its `first` on, and needs no
+    entries in `columns`. Any other row has -1 there.
+    """
 
     starts: Ints
+    firsts: Ints
     columns: Array
     codes: Array | None
     values: Floats
 
 
 def largest_first(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Ints]:
-    """The matrix with its largest terms first, and their old positions."""
+    """The matrix with its largest terms first, though unsorted within rows, and their old places."""
     order = np.argsort(-column_sizes(matrix), kind="stable")
-    return binary(matrix.tocsc()[:, order].tocsr()), order
+    renumbered = positions(order, len(order)).take(matrix.indices)
+    return sparse.csr_array((matrix.data, renumbered, matrix.indptr), matrix.shape), order
 
 
 class OverlapSource(Source):
@@ -66,14 +72,11 @@ class OverlapSource(Source):
         dense = self.dense_terms(int((sizes > max(genes * DENSE_SHARE, 2)).sum()))
         parts = (matrix.indptr, matrix.indices, by_term.indptr, by_term.indices)
         # Unsigned indices spare the kernels a check for negative ones.
-        starts, terms, term_starts, members = (p.astype(np.uint32) for p in parts)
+        starts, terms, term_starts, members = (np.asarray(p, np.int32).view(np.uint32) for p in parts)
         self.lists = Lists(starts, terms, term_starts, members, dense)
         self.carried = np.zeros((dense, genes), dtype=np.uint8)
-        owners = np.repeat(np.arange(dense), sizes[:dense])
-        self.carried[owners, by_term.indices[: len(owners)]] = 1
-        # The most partners that each gene can have: a dense term makes it meet every gene.
-        sizes[:dense] = genes
-        self.reach = np.full(genes, genes) if self.everyone else matrix @ sizes.astype(np.int64)
+        _mark_carriers(self.lists, self.carried)
+        self.reach = np.full(genes, genes) if self.everyone else _reach(self.lists)
 
     def dense_terms(self, large: int) -> int:
         """How many terms to hold densely, if `large` of them are worth it."""
@@ -103,69 +106,129 @@ class OverlapSource(Source):
         return Pairs(*_sieve(*self.cells(tile, True), tile.top, floor))
 
     def spectrum(self, tile: Tile) -> tuple[Floats, Ints | None]:
-        _, _, codes, values = self.cells(tile, True)
+        *_, codes, values = self.cells(tile, True)
         return values, None if codes is None else _count_codes(codes, len(values))
 
 
-@inline
-def partners(lists: Lists, term: int, start: int, stop: int) -> Array:
-    """A term's genes from `start` up to `stop`."""
-    genes = lists.genes[lists.term_starts[term] : lists.term_starts[term + 1]]
-    low, high = 0, len(genes)
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if genes[middle] < start else (low, middle)
-    end = len(genes)
-    while end > low and genes[end - 1] >= stop:
-        end -= 1
-    return genes[low:end]
+@kernel
+def _mark_carriers(lists: Lists, carried: Array) -> None:
+    for term in range(lists.dense):
+        for at in range(lists.term_starts[term], lists.term_starts[term + 1]):
+            carried[term, lists.genes[at]] = 1
+
+
+@kernel
+def _reach(lists: Lists) -> Ints:
+    """The most partners that each gene can have. A dense term makes it meet every gene."""
+    reach = np.zeros(len(lists.starts) - 1, np.int64)
+    for gene in range(len(reach)):
+        for term in lists.terms[lists.starts[gene] : lists.starts[gene + 1]]:
+            if term < lists.dense:
+                reach[gene] += len(reach)
+                break
+            reach[gene] += lists.term_starts[term + 1] - lists.term_starts[term]
+    return reach
 
 
 @inline
-def collect(
-    lists: Lists, row: int, start: int, stop: int, sweep: bool, sums: Array, columns: Array, out: Array
-) -> int:
+def add_listed(lists: Lists, row: int, start: int, weights: Array | None, window: Array) -> None:
+    """Add each listed term of a row, as 1 or its weight, to its genes from `start` on."""
+    genes, stop = lists.genes, start + len(window)
+    for at in range(lists.starts[row], lists.starts[row + 1]):
+        term = lists.terms[at]
+        if term >= lists.dense:
+            weight = 1 if weights is None else weights[term]
+            end = lists.term_starts[term + 1]
+            for place in range(_first_from(genes, lists.term_starts[term], end, start), end):
+                if genes[place] >= stop:
+                    break
+                window[np.uint32(genes[place] - start)] += weight
+
+
+@inline
+def _first_from(genes: Array, low: int, high: int, start: int) -> int:
+    at, size = np.int64(low), np.int64(high) - np.int64(low)
+    while size > 0:
+        half = size >> 1
+        at += (size - half) * (genes[np.uint32(at + half)] < start)
+        size = half
+    return np.uint32(at)  # type: ignore[return-value]
+
+
+@inline
+def collect(lists: Lists, row: int, start: int, window: Array, columns: Array, out: Array) -> int:
     """Move a row's non-zero sums to `columns` and `out`, leaving zeros, and count them."""
-    count = np.uint32(0)
-    if sweep:
-        for column in range(np.uint32(start), np.uint32(stop)):
-            columns[count], out[count] = column, sums[column]
-            count = np.uint32(count + (sums[column] != 0))
-            sums[column] = 0
-    else:
-        for term in lists.terms[lists.starts[row] : lists.starts[row + 1]]:
-            for column in partners(lists, term, start, stop):
-                columns[count], out[count] = column, sums[column]
-                count = np.uint32(count + (sums[column] != 0))
-                sums[column] = 0
-    return int(count)
+    genes, stop, count = lists.genes, start + len(window), 0
+    for at in range(lists.starts[row], lists.starts[row + 1]):
+        term = lists.terms[at]
+        end = lists.term_starts[term + 1]
+        for place in range(_first_from(genes, lists.term_starts[term], end, start), end):
+            if genes[place] >= stop:
+                break
+            column = np.uint32(genes[place] - start)
+            columns[count], out[count] = genes[place], window[column]
+            count += window[column] != 0
+            window[column] = 0
+    return count
 
 
 @kernel
 def _sieve(
-    starts: Ints, columns: Array, codes: Array | None, values: Floats, top: int, floor: Floats
+    starts: Ints,
+    firsts: Ints,
+    columns: Array,
+    codes: Array | None,
+    values: Floats,
+    top: int,
+    floor: Floats,
 ) -> tuple[Ints, Ints, Floats]:
     size = starts[-1]
     first, second, score = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size)
-    count = 0
-    for row in range(len(starts) - 1):
-        own = floor[top + row]
-        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            value = values[cell] if codes is None else values[codes[cell]]
-            if value >= min(own, floor[columns[cell]]):
-                first[count], second[count], score[count] = top + row, columns[cell], value
-                count += 1
+    count, spare, passed = 0, np.empty(len(floor)), np.empty(len(floor) + 1, np.uint32)
+    for row in range(len(firsts)):
+        at, end, own = starts[row], starts[row + 1], floor[top + row]
+        floors = by_cell(floor, firsts[row], columns[at:end], spare)
+        found = np.uint64(0)
+        for cell in range(np.uint64(end - at)):  # no branches: they could not be predicted
+            place = np.uint64(at) + cell
+            value = values[place] if codes is None else values[codes[place]]
+            passed[found] = cell
+            found += np.uint64(value >= min(own, floors[cell]))
+        for cell in passed[:found]:
+            place = np.uint64(at + cell)
+            first[count] = top + row
+            second[count] = firsts[row] + cell if firsts[row] >= 0 else columns[place]
+            score[count] = values[place] if codes is None else values[codes[place]]
+            count += 1
     return first[:count], second[:count], score[:count]
+
+
+@inline
+def by_cell(by_column: Array, first: int, columns: Array, spare: Array) -> Array:
+    """A value for each cell of one row, from a value for each column."""
+    if first >= 0:
+        return by_column[first:]
+    for cell in range(len(columns)):
+        spare[cell] = by_column[columns[cell]]
+    return spare
 
 
 @kernel
 def _spread(
-    starts: Ints, columns: Array, codes: Array | None, values: Floats, left: int, block: Floats
+    starts: Ints,
+    firsts: Ints,
+    columns: Array,
+    codes: Array | None,
+    values: Floats,
+    left: int,
+    block: Floats,
 ) -> None:
-    for row in range(len(starts) - 1):
+    for row in range(len(firsts)):
+        full, shift = firsts[row] >= 0, firsts[row] - starts[row]
         for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            column = np.uint32(np.int64(cell) + shift) if full else columns[cell]
             value = values[cell] if codes is None else values[codes[cell]]
-            block[row, np.uint64(columns[cell] - left)] = value
+            block[row, np.uint64(column - left)] = value
 
 
 @kernel

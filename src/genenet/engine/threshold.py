@@ -142,7 +142,9 @@ def fill(
             if isinstance(keeper, BestOverall) and keeper.count is None:
                 _refuse_past_memory(keeper.held, "This cut")
 
-    run(scan, tiles, threads, "scoring")
+    # In the order of the genes, which is by size, each tile could outdo all before it.
+    shuffled = np.argsort(np.arange(len(tiles)) * 0.618 % 1)
+    run(scan, [tiles[at] for at in shuffled], threads, "scoring")
     return keeper, nodes
 
 

@@ -16,9 +16,9 @@ from genenet.engine.overlap import (
     Cells,
     Lists,
     OverlapSource,
+    add_listed,
     collect,
     largest_first,
-    partners,
     shared_sums,
 )
 from genenet.engine.source import Tile
@@ -32,8 +32,8 @@ class WeightedSource(OverlapSource):
     def __init__(
         self, matrix: sparse.csr_array, weights: Floats, combine: Combine | None = None
     ) -> None:
-        matrix, order = largest_first(binary(matrix[:, weights != 0]))
-        super().__init__(matrix)
+        matrix, order = largest_first(matrix if weights.all() else matrix[:, weights != 0])
+        super().__init__(matrix := binary(matrix))
         self.weights, self.combine = weights[weights != 0][order], combine
         self.totals: Floats = matrix @ self.weights
 
@@ -45,17 +45,17 @@ class WeightedSource(OverlapSource):
     def cells(self, tile: Tile, upper: bool) -> Cells:
         room = self.capacity(tile) + 1
         columns, sums = np.empty(room, np.uint32), np.empty(room)
-        starts = _sums(
+        rows = _sums(
             self.lists, self.carried, self.weights, self.reach, *tile, upper, columns, sums
         )
-        sums = sums[: starts[-1]]
+        sums = sums[: rows[0][-1]]
         if self.combine:
             # In pieces that stay in the cache through NumPy's temporaries.
-            for at in range(0, len(sums), 1 << 16):
-                piece = sums[at : at + (1 << 16)]
-                totals = _totals(starts, columns, tile.top, self.totals, at, len(piece))
-                piece[:] = self.combine(piece, *totals)
-        return Cells(starts, columns, None, sums)
+            for at in range(0, len(sums), 1 << 15):
+                piece = sums[at : at + (1 << 15)]
+                places, *found = _gather(*rows, columns, piece, tile.top, self.totals, at)
+                _scatter(places, self.combine(*found), piece)
+        return Cells(*rows, columns, None, sums)
 
     def pairs(self, first: Ints, second: Ints, threads: int | None) -> Floats:
         sums = shared_sums(self.matrix, first, second, self.weights, threads)
@@ -78,12 +78,20 @@ def _sums(
     upper: bool,
     columns: Array,
     out: Floats,
-) -> Ints:
-    """Fill in each row's partners and their shared weights; return where the rows start."""
-    starts, sums = np.zeros(bottom - top + 1, np.int64), np.zeros(right)
+) -> tuple[Ints, Ints]:
+    """Fill in the shared weights; return the `starts` and `firsts` of `Cells`."""
+    starts, firsts = np.zeros(bottom - top + 1, np.int64), np.full(bottom - top, -1)
+    spare = np.zeros(right - left)
     for row in range(top, bottom):
         start, at = min(max(left, row + 1), right) if upper else left, starts[row - top]
-        window, terms = sums[start:], lists.terms[lists.starts[row] : lists.starts[row + 1]]
+        count = right - start
+        full = reach[row] >= count
+        window = out[at : at + count] if full else spare[:count]
+        if full:
+            firsts[row - top] = start
+            for column in range(count):
+                window[column] = 0.0
+        terms = lists.terms[lists.starts[row] : lists.starts[row + 1]]
         done = 0
         # Four dense terms to a pass: the sums are then read and written a quarter as often.
         while done + 3 < len(terms) and terms[done + 3] < lists.dense:
@@ -98,32 +106,37 @@ def _sums(
                 total = total + wr if cr[column] else total
                 window[column] = total + ws if cs[column] else total
             done += 4
-        for term in terms[done:]:
-            weight = weights[term]
-            if term < lists.dense:
-                carriers = carried[term, start:]
-                for column in range(len(window)):
-                    window[column] += weight if carriers[column] else 0.0
-            else:
-                for column in partners(lists, term, start, right):
-                    sums[column] += weight
-        sweep = reach[row] >= len(window)
-        count = collect(lists, row, start, right, sweep, sums, columns[at:], out[at:])
+        while done < len(terms) and terms[done] < lists.dense:
+            weight, carriers = weights[terms[done]], carried[terms[done], start:]
+            for column in range(len(window)):
+                window[column] += weight if carriers[column] else 0.0
+            done += 1
+        add_listed(lists, row, start, weights, window)
+        if not full:
+            count = collect(lists, row, start, window, columns[at:], out[at:])
         starts[row - top + 1] = at + count
-    return starts
+    return starts, firsts
 
 
 @kernel
-def _totals(
-    starts: Ints, columns: Array, top: int, totals: Floats, at: int, count: int
-) -> tuple[Floats, Floats]:
-    """The smaller and the larger total weight of the genes in `count` cells from `at` on."""
-    smaller, larger = np.empty(count), np.empty(count)
-    for row in range(len(starts) - 1):
-        low, high = max(starts[row], at), min(starts[row + 1], at + count)
-        if low < high:
-            own, others = totals[top + row], columns[low:high]
-            a, b = smaller[low - at :], larger[low - at :]
-            for cell in range(len(others)):
-                a[cell], b[cell] = min(own, totals[others[cell]]), max(own, totals[others[cell]])
-    return smaller, larger
+def _gather(
+    starts: Ints, firsts: Ints, columns: Array, piece: Floats, top: int, totals: Floats, at: int
+) -> tuple[Array, Floats, Floats, Floats]:
+    """Of the cells from `at` on that share something: their places, sums and totals, a <= b."""
+    places, sums = np.empty(len(piece), np.uint32), np.empty(len(piece))
+    smaller, larger, count = np.empty(len(piece)), np.empty(len(piece)), np.uint64(0)
+    for row in range(len(firsts)):
+        own, full, shift = totals[top + row], firsts[row] >= 0, firsts[row] - starts[row]
+        for cell in range(max(starts[row], at), min(starts[row + 1], at + len(piece))):
+            other = totals[np.uint32(cell + shift) if full else columns[np.uint64(cell)]]
+            place = np.uint32(cell - at)
+            places[count], sums[count] = place, piece[place]
+            smaller[count], larger[count] = min(own, other), max(own, other)
+            count += np.uint64(piece[place] != 0)
+    return places[:count], sums[:count], smaller[:count], larger[:count]
+
+
+@kernel
+def _scatter(places: Array, values: Floats, piece: Floats) -> None:
+    for at in range(len(places)):
+        piece[places[at]] = values[at]

@@ -111,26 +111,21 @@ class CountScorer(Scorer):
         """The score of given counts, which broadcast against each other."""
         d, m, n = np.broadcast_arrays(*(np.asarray(x, dtype=float) for x in (d, m, n)))
         flat = (d.flatten(), np.minimum(m, n).flatten(), np.maximum(m, n).flatten())
-        return np.maximum(self._apply(background, 0, *flat), 0).reshape(d.shape)
+        return np.maximum(self._apply(background, *flat), 0).reshape(d.shape)
 
-    def _apply(self, background: float, least: int, d: Floats, m: Floats, n: Floats) -> Floats:
+    def _apply(self, background: float, d: Floats, m: Floats, n: Floats) -> Floats:
         formula = partial(self.formula, **self.parameters)
-        if not len(d) or (d.min() >= least and m.min() > 0):
-            return self.call(formula, "d, m, n, N", d, m, n, float(background))
-        scores, rows = np.zeros(len(d)), (d >= least) & (m > 0)
-        scores[rows] = self._apply(background, least, d[rows], m[rows], n[rows])
-        return scores
+        return self.call(formula, "d, m, n, N", d, m, n, float(background))
 
     def source(self, annotations: Annotations, usable: Mask, least_overlap: int = 0) -> Source:
         kept = annotations if usable.all() else annotations.keep_terms(usable)
-        formula = partial(self._apply, kept.background, least_overlap)
-        everyone = not least_overlap and self._scores_strangers(kept)
-        return CountSource(kept.matrix, formula, everyone=everyone)
+        least = least_overlap or (0 if self._scores_strangers(kept) else 1)
+        return CountSource(kept.matrix, partial(self._apply, kept.background), least=least)
 
     def _scores_strangers(self, annotations: Annotations) -> bool:
         if self.needs_overlap is not None:
             return not self.needs_overlap
-        sizes = np.unique(annotations.gene_sizes)
+        sizes = np.unique(np.maximum(annotations.gene_sizes, 1))
         sizes = sizes[np.unique(np.linspace(0, len(sizes) - 1, 100).astype(int))]
         try:
             return bool(self.score(0, sizes[:, None], sizes, annotations.background).any())
