@@ -256,3 +256,34 @@ class Names:
 
     def __repr__(self) -> str:
         return f"<Names: {len(self.table):,} genes>"
+
+
+def unite(
+    tables: Mapping[str, pd.DataFrame], *, strict: bool = True
+) -> tuple[pd.DataFrame, list[Ints], dict[str, NameMatch]]:
+    """One gene table for several, each table's rows in it, and how each was matched.
+
+    The table that knows the most other names comes first and gives the names. If `strict`, a table
+    that has no gene in common with any other is an error.
+    """
+    first, *others = sorted(tables, key=lambda name: -len({"accession", "synonyms"} & set(tables[name])))
+    genes = tables[first][[column for column in NAME_COLUMNS if column in tables[first]]]
+    labels, matches = {first: genes.index}, {}
+    for name in others:
+        table = tables[name]
+        match = matches[name] = match_names(table, genes)
+        found = match.positions >= 0
+        labels[name] = table.index.where(~found, genes.index[match.positions])
+        genes = pd.concat([genes, table.loc[~found, table.columns.intersection(NAME_COLUMNS)]]).fillna("")
+    genes = genes.sort_index()
+    places = [genes.index.get_indexer(labels[name]) for name in tables]
+    uses = np.bincount(np.concatenate([np.unique(place) for place in places]))
+    for name, place in zip(tables, places, strict=True):
+        if strict and others and uses[place].max(initial=0) < 2:
+            other = next(other for other in tables if other != name)
+            raise InputError(
+                f"{name} has no genes in common with the rest. It has names like "
+                f"{examples(tables[name].index)}, and {other} has {examples(tables[other].index)}. "
+                "Give a file that links the two kinds of name with --names."
+            )
+    return genes, places, matches

@@ -203,6 +203,10 @@ class Network:
         """With more columns, each in the order of the edges."""
         return replace(self, edge_data=self.edge_data.assign(**columns))
 
+    def noting(self, *notes: str) -> "Network":
+        """With more notes in its account."""
+        return replace(self, account=replace(self.account, notes=[*self.account.notes, *notes]))
+
     def take_edges(self, keep: Mask) -> "Network":
         """Only the marked edges, on the same nodes."""
         return replace(
@@ -215,6 +219,8 @@ class Network:
 
     def take_nodes(self, nodes: Ints) -> "Network":
         """Only the nodes at these sorted positions, and the edges among them."""
+        if len(nodes) == len(self.nodes):
+            return self
         place = positions(nodes, len(self.nodes))
         kept = self.take_edges((place[self.source] >= 0) & (place[self.target] >= 0))
         names = choose_genes(self.gene_data, self.nodes[nodes])

@@ -1,11 +1,14 @@
 """Running tasks on threads, in order, with a bounded number under way."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from sys import stderr
-from typing import TypeVar
+from contextlib import nullcontext
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
 
 from genenet.errors import check_counts
 
@@ -52,11 +55,41 @@ def run(
     if len(tasks) == 1:
         return [work(tasks[0])]
     results = stream(work, tasks, threads)
-    if label and stderr and stderr.isatty():
+    if label and sys.stderr and sys.stderr.isatty():
         from tqdm import tqdm
 
-        return list(tqdm(results, label, len(tasks), leave=False, delay=1, unit="block"))
-    return list(results)
+        results = iter(tqdm(results, label, len(tasks), leave=False, delay=1, unit="block"))
+    with _ONE_BLAS_THREAD if label else nullcontext():
+        return list(results)
+
+
+class _OneBlasThread:
+    """While any long pass runs, BLAS uses one thread in each of ours, not all cores in each."""
+
+    def __init__(self) -> None:
+        self.lock, self.users = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self.lock:
+            if not self.users:
+                self.limit = _blas().limit(limits=1)
+            self.users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self.lock:
+            self.users -= 1
+            if not self.users:
+                self.limit.restore_original_limits()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+_ONE_BLAS_THREAD = _OneBlasThread()
 
 
 def slices(length: int, step: int) -> list[slice]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from genenet.account import Account
 from genenet.annotations import Annotations
 from genenet.arrays import Floats, Ints, Mask, positions, text_index
 from genenet.engine.source import Source, Tile
@@ -88,6 +89,8 @@ class PairScores:
     matches: Mapping[str, NameMatch] = field(default_factory=dict)
     """How each list of names that went into the scores was matched."""
     notes: tuple[str, ...] = ()
+    account: Account | None = None
+    """What became of the input, where that is not annotations."""
     origin: tuple[Annotations, Callable[[Annotations], "PairScores"]] | None = None
     """The unfiltered annotations, and how to score others in the same way."""
     details: Callable[[Ints, Ints], dict[str, Any]] | None = None

@@ -81,13 +81,7 @@ class Source(ABC):
 
     def tiles(self, rows: int, left: int, right: int) -> list[Tile]:
         """Tiles that cover the first `rows` rows, from column `left` on, above the diagonal."""
-        return [
-            Tile(strip.top, strip.bottom, start, min(start + self.side, right))
-            for part in slices(rows, self.side)
-            for strip in [Tile(part.start, part.stop, max(left, part.start), right)]
-            for start in range(strip.left, right, self.side)
-            if rows
-        ]
+        return square_tiles(rows, left, right, self.side)
 
     def scan(self, tile: Tile, floor: Floats) -> Pairs:
         """The pairs above the diagonal whose score reaches the floor of either node."""
@@ -97,11 +91,16 @@ class Source(ABC):
     def spectrum(self, tile: Tile) -> tuple[Floats, Ints | None]:
         """The scores above the diagonal and, if not once each, how often they occur."""
         block = self.block(tile)
-        return (block if tile.left >= tile.bottom else _upper(block, tile)).ravel(), None
+        crosses = tile.left < tile.bottom
+        return (np.triu(block, tile.top - tile.left + 1) if crosses else block).ravel(), None
 
 
-def _upper(block: Floats, tile: Tile) -> Floats:
-    return np.triu(block, tile.top - tile.left + 1)
+def square_tiles(rows: int, left: int, right: int, side: int) -> list[Tile]:
+    return [
+        Tile(top, min(top + side, rows), start, min(start + side, right))
+        for top in range(0, rows, side)
+        for start in range(max(left, top), right, side)
+    ]
 
 
 @kernel

@@ -29,6 +29,15 @@ class Tally:
         self.firsts = np.searchsorted(buckets, np.arange(BUCKETS + 2)).astype(np.uint32)
         self._by_thread: dict[int, Ints] = {}
 
+    @classmethod
+    def of(cls, *scores: Floats | None) -> "Tally":
+        """With a mark at each positive score."""
+        marks = np.unique(np.concatenate([these for these in scores if these is not None]))
+        return cls(marks[marks > 0])
+
+    def remove(self, scores: Floats) -> None:
+        self.add(scores, np.full(len(scores), -1))
+
     def add(self, scores: Floats, times: Ints | None = None) -> None:
         if (bins := self._by_thread.get(get_ident())) is None:
             bins = self._by_thread[get_ident()] = np.zeros(2 * len(self.marks), np.int64)

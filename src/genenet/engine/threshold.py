@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from threading import Lock
-from typing import TypedDict, Unpack
+from typing import TypedDict, TypeVar, Unpack
 
 import numpy as np
 
@@ -23,7 +23,8 @@ from genenet.parallel import run
 DEFAULT_TOP_K = 10
 EDGE_BYTES = 200  # what an edge costs by the time that it is clustered and written
 SPECIFIC_GENES, SPECIFIC_SHARE = 500, 0.025
-LEAST_SCORE = float(np.nextafter(0, 1))
+LEAST_SCORE = float(np.finfo(float).tiny)
+Kind = TypeVar("Kind", bound=Keeper)
 
 
 class CutOptions(TypedDict, total=False):
@@ -129,8 +130,8 @@ def _select(scores: PairScores, cut: Cut, hashes: Array, threads: int | None) ->
 
 
 def fill(
-    scores: PairScores, region: Region, make: Callable[[Ints], Keeper], threads: int | None
-) -> tuple[Keeper, Ints]:
+    scores: PairScores, region: Region, make: Callable[[Ints], Kind], threads: int | None
+) -> tuple[Kind, Ints]:
     """Offer a region's pairs to a keeper, made for the nodes in the order of the scan."""
     source, nodes, tiles = scores.sweep(region, threads)
     keeper, lock = make(nodes), Lock()
@@ -146,6 +147,12 @@ def fill(
     shuffled = np.argsort(np.arange(len(tiles)) * 0.618 % 1)
     run(scan, [tiles[at] for at in shuffled], threads, "scoring")
     return keeper, nodes
+
+
+def best_pairs(scores: PairScores, region: Region, count: int, threads: int | None) -> Pairs:
+    """The best `count` pairs of a region."""
+    cut = Cut(top_edges=count)
+    return _select(replace(scores, region=region), cut, name_hashes(scores.nodes), threads)
 
 
 def _refuse_large_cut(scores: PairScores, cut: Cut, threads: int | None) -> None:

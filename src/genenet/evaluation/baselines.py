@@ -3,6 +3,7 @@
 import numpy as np
 
 from genenet.arrays import Floats, Ints, key_pairs
+from genenet.engine.scores import Region
 from genenet.engine.tally import Tally
 from genenet.evaluation.curve import Curve
 from genenet.evaluation.universe import Universe
@@ -22,26 +23,24 @@ def product_curve(name: str, values: Ints, universe: Universe) -> Curve:
         first, second = key_pairs(keys)
         return values[first].astype(float) * values[second]
 
-    def add_all(tally: Tally) -> None:
-        lead, rest, within = universe.region
-        a, a_times = np.unique(values[lead].astype(float), return_counts=True)
-        b, b_times = np.unique(values[rest].astype(float), return_counts=True)
-        tally.add(np.outer(a, b).ravel(), np.outer(a_times, b_times).ravel())
-        if within:
-            times = np.triu(np.outer(a_times, a_times), 1) + np.diag(a_times * (a_times - 1) // 2)
-            tally.add(np.outer(a, a).ravel(), times.ravel())
-        tally.add(products(universe.excluded), np.full(len(universe.excluded), -1))
-
-    return Curve.count(name, products(universe.positives), universe.pairs, add_all)
+    tally, (lead, rest, within) = Tally.of(true_scores := products(universe.positives)), universe.region
+    a, a_times = np.unique(values[lead].astype(float), return_counts=True)
+    b, b_times = np.unique(values[rest].astype(float), return_counts=True)
+    tally.add(np.outer(a, b).ravel(), np.outer(a_times, b_times).ravel())
+    if within:
+        times = np.triu(np.outer(a_times, a_times), 1) + np.diag(a_times * (a_times - 1) // 2)
+        tally.add(np.outer(a, a).ravel(), times.ravel())
+    tally.remove(products(universe.excluded))
+    return Curve.of(name, true_scores, universe.pairs, tally)
 
 
-def rewired_chance(universe: Universe, first: Ints, second: Ints) -> Floats:
+def rewired_chance(region: Region, degrees: Ints, first: Ints, second: Ints) -> Floats:
     """Each pair's chance of being true once the reference is rewired with its degrees kept.
 
     This is the maximum-entropy model p = xy/(1 + xy), with each gene's x fitted so that its
     expected degree is its real one. Genes of one degree on one side of the region share an x.
     """
-    degrees, (lead, rest, within) = universe.degrees, universe.region
+    lead, rest, within = region
     kind = 2 * degrees
     kind[rest] += 1
     kinds, times = np.unique(kind[np.append(lead, rest)], return_counts=True)

@@ -1,6 +1,5 @@
 """Exact curves of PPV and recall, from counts alone."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,19 +25,9 @@ class Curve:
     true_positives: Ints
 
     @classmethod
-    def count(
-        cls,
-        scorer: str,
-        true_scores: Floats,
-        pairs: int,
-        add_all: Callable[[Tally], None],
-        marks: Floats | None = None,
-    ) -> "Curve":
-        """`add_all` must give the tally the score of every pair. `marks` adds further points."""
-        scored = np.sort(true_scores[true_scores > 0])
-        marks = np.unique(scored if marks is None else np.append(scored, marks[marks > 0]))
-        tally = Tally(marks)
-        add_all(tally)
+    def of(cls, scorer: str, true_scores: Floats, pairs: int, tally: Tally) -> "Curve":
+        """From a tally of all the pairs that has a mark at each true pair's score."""
+        scored, marks = np.sort(true_scores[true_scores > 0]), tally.marks[:-1]
         calls, tied = tally.reaching()
         found = len(scored) - np.searchsorted(scored, marks)
         return cls(
@@ -119,7 +108,7 @@ class Curve:
         columns = {"scorer": self.scorer, "cutoff": self.cutoffs, "calls": self.calls}
         columns |= {"true_positives": self.true_positives, "ppv": self.ppv, "recall": self.recall}
         table = pd.DataFrame(columns | {"f": self.f})
-        return table if self.tied[-1] or self.scored > self.calls[-2] else table.iloc[:-1]
+        return table[np.diff(self.calls, prepend=0) > 0]
 
     def __repr__(self) -> str:
         figures = f"AP {self.average_precision:.4g}, AUROC {self.auroc:.4g}, best F {self.best_f:.4g}"

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from genenet.annotations import Annotations
-from genenet.arrays import Ints, among, key_pairs, pair_keys, text_index
+from genenet.arrays import Floats, Ints, among, key_pairs, pair_keys, text_index
 from genenet.engine.scores import PairScores, Region
 from genenet.engine.tally import Tally
 from genenet.errors import OptionError
 from genenet.evaluation.baselines import baselines, rewired_chance
 from genenet.evaluation.curve import Curve
-from genenet.evaluation.holdout import HELD_SHARE, fair_test, repeats_reference
+from genenet.evaluation.holdout import HELD_SHARE, fair_test, mostly_the_same, own_links, unseen
 from genenet.evaluation.universe import Universe
 from genenet.names import NameMatch, match_names
 from genenet.network import Network
@@ -39,7 +39,7 @@ class Calls:
         judged = universe.holds(first, second)
         calls, positives = int(judged.sum()), len(universe.positives)
         found = int(among(keys[judged], universe.positives).sum())
-        expected = float(rewired_chance(universe, first[judged], second[judged]).sum())
+        expected = float(rewired_chance(universe.region, universe.degrees, first[judged], second[judged]).sum())
         rates = found / max(calls, 1), found / positives, 2 * found / (calls + positives)
         return cls(len(keys), calls, found, *rates, positives / universe.pairs, expected / max(calls, 1))
 
@@ -206,17 +206,19 @@ def cautions(annotations: Annotations | None, held_out: bool = False) -> tuple[s
     return tuple(notes)
 
 
-def score_curve(scores: PairScores, universe: Universe, threads: int | None = None) -> Curve:
-    """Score the true pairs first; then one pass counts how many pairs reach each of their scores."""
+def score_curve(
+    scores: PairScores, universe: Universe, threads: int | None = None, marks: Floats | None = None
+) -> Curve:
+    """Score the true pairs first; then one pass counts how many pairs reach each of their scores.
+
+    `marks` adds further points to the curve.
+    """
     threads = threads or scores.threads
-
-    def add_all(tally: Tally) -> None:
-        tally.add_region(scores, universe.region, threads)
-        left_out = scores.at(*key_pairs(universe.excluded), threads)
-        tally.add(left_out, np.full(len(left_out), -1))
-
     true_scores = scores.at(*key_pairs(universe.positives), threads)
-    return Curve.count(scores.name, true_scores, universe.pairs, add_all)
+    tally = Tally.of(true_scores, marks)
+    tally.add_region(scores, universe.region, threads)
+    tally.remove(scores.at(*key_pairs(universe.excluded), threads))
+    return Curve.of(scores.name, true_scores, universe.pairs, tally)
 
 
 def network_calls(network: Network, genes: pd.Index, universe: Universe) -> Calls:
@@ -236,7 +238,17 @@ def _evaluate_network(
     region = Region.among(np.arange(len(genes)))
     if network.universe and listed is None:
         region = Region(*network.universe)
-    universe = Universe.of(genes, region, reference, regulators=regulators)
+    if "in_training" in network.node_data:
+        trained = np.bincount(place[network.node_data["in_training"].isin([True]) & (place >= 0)], minlength=len(genes))
+        genes = genes.assign(in_training=trained > 0)
+    elif "in_training" in network.edge_data and "in_training" not in genes:
+        raise OptionError(
+            "These edges were learned from a reference, and only held-out genes can judge them. "
+            "Evaluate network.graphml, or give nodes.tsv as --universe: both mark those genes."
+        )
+    if "in_training" in genes:
+        notes.append("The scores were learned, so only pairs of held-out genes are judged.")
+    universe = unseen(Universe.of(genes, region, reference, regulators=regulators), genes)
     first, second = _ends(network, place)
     keys = pair_keys(first, second)
     once = ~pd.Index(keys).duplicated() | (keys < 0)  # two nodes may be names of one gene
@@ -246,12 +258,14 @@ def _evaluate_network(
     hits = judged & among(keys, universe.positives)
     true_scores[np.searchsorted(universe.positives, keys[hits])] = weight[hits]
     name = str(network.parameters.get("scorer", "network"))
-    curve = Curve.count(name, true_scores, universe.pairs, lambda t: t.add(weight[judged]), weight[judged])
+    tally = Tally.of(weight[judged])
+    tally.add(weight[judged])
+    curve = Curve.of(name, true_scores, universe.pairs, tally)
     counts = None
     if "terms" in genes and pd.api.types.is_numeric_dtype(genes["terms"]):
         counts = genes["terms"].fillna(0).to_numpy()
     made = network.annotations
-    if made and listed is None and repeats_reference(made, universe):
+    if made and listed is None and mostly_the_same(own_links(made), universe.known):
         raise OptionError(
             "This network was made from the reference itself, so its figures would be circular. "
             "Evaluate its scores, or use build: both hold edges out first."

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from genenet.annotations import Annotations
 from genenet.arrays import Ints, Mask, among, distinct, entry_rows, key_pairs, mix, name_hashes, pair_keys
@@ -20,23 +21,30 @@ def linked_pairs(annotations: Annotations) -> Ints:
     return np.where(as_gene >= 0, pair_keys(entry_rows(annotations.direct), as_gene), -1)
 
 
-def repeats_reference(annotations: Annotations, universe: Universe) -> bool:
-    """Whether half or more of the annotations' links are the reference's, or the reverse."""
-    if annotations.ontology is not None:
-        return False
+def mostly_the_same(links: Ints, known: Ints) -> bool:
+    """Whether half or more of some distinct links are the reference's, or the reverse."""
+    common = among(links, known).sum()
+    return bool(common and 2 * common >= min(len(links), len(known)))
+
+
+def own_links(annotations: Annotations) -> Ints:
     links = linked_pairs(annotations)
-    links = distinct(links[links >= 0])
-    common = among(links, universe.known).sum()
-    return bool(common and 2 * common >= min(len(links), len(universe.known)))
+    return distinct(links[links >= 0])
 
 
-def held_edges(genes: Annotations, known: Ints, seed: int) -> Mask:
+def held_edges(genes: pd.Index, known: Ints, share: float, seed: int) -> Mask:
     """A share of the pairs, chosen by their names alone."""
-    hashes, (first, second) = name_hashes(genes.genes, seed + 2), key_pairs(known)
+    hashes, (first, second) = name_hashes(genes, seed + 2), key_pairs(known)
     held = np.zeros(len(known), dtype=bool)
-    order = np.argsort(mix(hashes[first] + hashes[second]))
-    held[order[: int(np.ceil(HELD_SHARE * len(known)))]] = True
+    held[np.argsort(mix(hashes[first] + hashes[second]))[: int(np.ceil(share * len(known)))]] = True
     return held
+
+
+def _moved(keys: Ints, before: pd.Index, after: pd.Index) -> Ints:
+    """The same pairs, numbered by other nodes. Those with an end that is not there are lost."""
+    place = after.get_indexer(before)
+    moved = pair_keys(*(place[end] for end in key_pairs(keys)))
+    return np.sort(moved[moved >= 0])
 
 
 def fair_test(
@@ -44,19 +52,28 @@ def fair_test(
 ) -> tuple[PairScores, Universe, bool]:
     """Scores that have not seen the answers, their universe, and whether edges were held out."""
     universe = Universe.of(scores.node_data, scores.region, reference, regulators=regulators)
-    if scores.origin is None or scores.annotations is None:
-        return scores, universe, False
-    if not repeats_reference(scores.annotations, universe):
+    universe = unseen(universe, scores.node_data)
+    if scores.origin is None:
         return scores, universe, False
     whole, rescore = scores.origin
-    place = whole.genes.get_indexer(scores.nodes)
-    held = universe.known[held_edges(scores.annotations, universe.known, seed)]
-    held = np.sort(pair_keys(*(place[end] for end in key_pairs(held))))
+    links, known = own_links(whole), _moved(universe.known, scores.nodes, whole.genes)
+    if not mostly_the_same(links, known):
+        return scores, universe, False
+    held = known[held_edges(whole.genes, known, HELD_SHARE, seed)]
     blind = rescore(whole.without(among(linked_pairs(whole), held)))
+    seen = np.append(links, known)
     universe = Universe.of(blind.node_data, blind.region, reference, regulators=regulators)
-    place = whole.genes.get_indexer(blind.nodes)
-    seen = universe.known[~among(pair_keys(*(place[end] for end in key_pairs(universe.known))), held)]
-    universe = universe.without(seen)
+    universe = universe.without(_moved(seen[~among(seen, held)], whole.genes, blind.nodes))
     if not len(universe.positives):
         raise InputError("The network is its own reference, and too small to hold edges out of.")
     return replace(blind, threads=scores.threads), universe, True
+
+
+def unseen(universe: Universe, genes: pd.DataFrame) -> Universe:
+    """For a learned score, whose genes say if they were in training: the pairs of the others."""
+    if "in_training" not in genes:
+        return universe
+    universe = universe.only(~genes["in_training"].isin([True]).to_numpy())
+    if not len(universe.positives):
+        raise InputError("No reference pair joins two genes that were held out of training.")
+    return universe

@@ -122,7 +122,7 @@ def read_genes(path: PathLike, **options: Unpack[TableOptions]) -> pd.DataFrame:
         raise InputError(f"{file.label} lists no genes.")
     roles = {"gene": table.locate(chosen[0]) if chosen else [*named, *table.used][0]}
     if table.name(0) == "gene":
-        roles |= {c: at for at, c in enumerate(table.header or []) if c in (*NAME_COLUMNS, "terms")}
+        roles |= {c: at for at, c in enumerate(table.header or []) if c in (*NAME_COLUMNS, "terms", "in_training")}
     table.even = False
     rows = table.read(roles)
     if len(table.sample) == 1 and " " in table.sample[0][0]:
@@ -137,6 +137,8 @@ def _listed(rows: Rows, role: str) -> pd.DataFrame:
     genes = pd.DataFrame(data).set_axis(rows[role].cells) if data else pd.DataFrame(index=rows[role].cells)
     if "terms" in rows and rows["terms"].test(str.isdigit).all():
         genes["terms"] = rows.numbers("terms", "a count")
+    if "in_training" in rows:
+        genes["in_training"] = rows["in_training"].equals("true")
     return genes[~genes.index.duplicated()]
 
 

@@ -84,14 +84,14 @@ def score_pairs(
         shared = shared_sums(made.matrix, a * known, b * known).astype(int) * known
         table = table.assign(shared_terms=shared, source_terms=sizes[a], target_terms=sizes[b])
         if top_terms:
-            table["top_terms"] = _joined(made, a * known, b * known, top_terms).where(known, "")
+            table["top_terms"] = joined_terms(made, a * known, b * known, top_terms).where(known, "")
     return table.assign(matched=known), match
 
 
 def with_top_terms(network: Network, count: int = 3) -> Network:
     """With the column `top_terms`: each edge's most specific shared terms, by name."""
     check_counts(top_terms=count)
-    names = _joined(_annotations(network), network.source, network.target, count)
+    names = joined_terms(_annotations(network), network.source, network.target, count)
     return network.with_edge_data(top_terms=names)
 
 
@@ -103,7 +103,7 @@ def specific_shared(annotations: Annotations, first: Ints, second: Ints, most: i
     return terms
 
 
-def _joined(annotations: Annotations, first: Ints, second: Ints, most: int) -> pd.Index:
+def joined_terms(annotations: Annotations, first: Ints, second: Ints, most: int) -> pd.Index:
     found = specific_shared(annotations, first, second, most)
     starts = np.append(0, np.cumsum((found >= 0).sum(axis=1)))
     names = pa.array(annotations.term_names.tolist()).take(found[found >= 0])

@@ -29,6 +29,7 @@ class ProjectOptions(TypedDict, total=False):
     around: bool
     min_term_size: int | None
     max_term_size: int | None
+    exclude_terms: Iterable[str]
     min_overlap: int | None
     background: int | None
 
@@ -43,6 +44,7 @@ def project(
     around: bool = False,
     min_term_size: int | None = None,
     max_term_size: int | None = None,
+    exclude_terms: Iterable[str] = (),
     min_overlap: int | None = None,
     background: int | None = None,
     threads: int | None = None,
@@ -62,8 +64,8 @@ def project(
     genes, around
         Only the pairs among these genes or, with `around`, with one end among them. A pair's
         score does not depend on this choice.
-    min_term_size, max_term_size
-        Use only the terms with so many genes. N shrinks by the terms left out.
+    min_term_size, max_term_size, exclude_terms
+        Use only the terms with so many genes, and not these. N shrinks by the terms left out.
     min_overlap
         Pairs that share fewer terms score 0.
     background
@@ -82,12 +84,15 @@ def project(
         annotations, against = annotations.transpose(), against and against.transpose()
     if against:
         annotations = _stack(annotations, against)
-    filters = {"min_term_size": min_term_size, "max_term_size": max_term_size}
-    settings = {"nodes": nodes, "min_overlap": min_overlap, **filters}
+    settings = {"nodes": nodes, "min_overlap": min_overlap}
+    settings |= {"min_term_size": min_term_size, "max_term_size": max_term_size}
+    excluded = [exclude_terms] if isinstance(exclude_terms, str) else list(exclude_terms)
     listed = None if genes is None else [genes] if isinstance(genes, str) else list(genes)
 
     def score(whole: Annotations) -> PairScores:
-        scores = _score(whole, chosen, background, min_overlap, **filters)
+        sizes = whole.term_sizes
+        usable = (sizes >= (min_term_size or 0)) & (sizes <= (max_term_size or np.inf))
+        scores = _score(whole, chosen, usable & ~whole.terms.isin(excluded), background, min_overlap)
         scores = replace(
             scores,
             parameters={**scores.parameters, **settings},
@@ -102,13 +107,11 @@ def project(
 def _score(
     whole: Annotations,
     scorer: Scorer,
+    usable: Mask,
     background: int | None,
     min_overlap: int | None,
-    min_term_size: int | None,
-    max_term_size: int | None,
 ) -> PairScores:
     sizes = whole.term_sizes
-    usable = (sizes >= (min_term_size or 0)) & (sizes <= (max_term_size or np.inf))
     if not usable.any():
         raise OptionError(
             f"No term is within the size limits; the terms have {sizes.min()} to {sizes.max()} genes."
@@ -121,7 +124,7 @@ def _score(
     if not usable.all():
         left = np.flatnonzero(row_sizes(made.matrix))
         notes.append(
-            f"The term-size limits left out {(~usable).sum():,} terms, and "
+            f"The filters on terms left out {(~usable).sum():,} terms, and "
             f"{len(made.genes) - len(left):,} genes that had no other."
         )
         made, source = made.take(left), source.take(left)

@@ -47,7 +47,7 @@ def _step(k: float, m: float, n: float, total: float, replace: bool) -> tuple[fl
 def _tails(ds: Floats, ms: Floats, ns: Floats, total: float, table: Floats, replace: bool) -> Floats:
     scores = np.zeros(len(ds))
     for at in range(len(ds)):
-        d, m, n = ds[at], ms[at], ns[at]
+        d, m, n = ds[at], min(ms[at], ns[at]), max(ms[at], ns[at])
         least = 0.0 if replace else max(m + n - total, 0.0)
         if d <= least or n >= total or d > min(m, n):
             continue
@@ -66,5 +66,28 @@ def _tails(ds: Floats, ms: Floats, ns: Floats, total: float, table: Floats, repl
             series += term
             k += 1 if upward else -1
         log_tail = mass + math.log(series) if upward else math.log1p(-math.exp(mass) * series)
+        scores[at] = -log_tail / math.log(10)
+    return scores
+
+
+@kernel
+def gamma_tail(counts: Floats, sums: Floats) -> Floats:
+    """-log10 of Fisher's combination of `counts` p-values whose -ln add up to `sums`.
+
+    That is the chance that a Poisson variable with the sum as its mean stays below the count.
+    """
+    scores = np.zeros(len(sums))
+    for at in range(len(sums)):
+        mean, downward = sums[at], counts[at] - 1 < sums[at]
+        k = counts[at] - 1 if downward else counts[at]
+        if mean <= 0:
+            continue
+        mass = k * math.log(mean) - mean - math.lgamma(k + 1)
+        term = series = 1.0
+        while term > 1e-15 * series:
+            term *= k / mean if downward else mean / (k + 1)
+            series += term
+            k += -1 if downward else 1
+        log_tail = mass + math.log(series) if downward else math.log1p(-math.exp(mass) * series)
         scores[at] = -log_tail / math.log(10)
     return scores

@@ -1,0 +1,194 @@
+"""`Communities`: a nested partition of a network's nodes."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genenet.account import Account
+from genenet.annotations import Annotations, Links
+from genenet.arrays import Floats, Ints, encode, ratio, run_starts, text_index
+from genenet.errors import InputError, examples, unknown
+from genenet.network import Network
+
+CLEARLY_ABOVE_CHANCE = 2.0
+MODULES = "genenet's communities"  # the format in the account of sets that are our own
+_OURS = r"community|module|level_\d+|(community|module)_name|weak_split|x|y"
+
+
+def by_size(labels: Any) -> Ints:
+    """Number the groups from 1 by falling size; of equal ones, that with the first node first."""
+    codes = pd.factorize(np.asarray(labels))[0]
+    order = np.argsort(-np.bincount(codes), kind="stable")
+    numbers: Ints = np.argsort(order)[codes] + 1
+    return numbers
+
+
+def modularity(network: Network, labels: Ints, resolution: float = 1.0) -> float:
+    """Weighted modularity; 0 for a network without edges."""
+    if not len(network):
+        return 0.0
+    weight = network.weight / network.weight.max()
+    a, b = labels[network.source], labels[network.target]
+    volumes = np.bincount(np.append(a, b), np.tile(weight, 2)) / (2 * weight.sum())
+    return float(weight[a == b].sum() / weight.sum() - resolution * volumes @ volumes)
+
+
+def level_columns(table: pd.DataFrame) -> list[str]:
+    """The columns of a table that hold levels, coarsest first."""
+    between = [name for name in table if re.fullmatch(r"level_\d+", str(name))]
+    ordered = ["community", *sorted(between, key=lambda name: (len(str(name)), name)), "module"]
+    return [name for name in ordered if name in table]
+
+
+def level_sets(table: pd.DataFrame, level: str, gene_data: pd.DataFrame | None = None) -> Annotations:
+    """Gene sets such as `module 12`, from a table like `communities.tsv`."""
+    if level not in level_columns(table):
+        raise unknown("level", level, level_columns(table))
+    (genes, gene_names), (sets, set_names) = encode(table["gene"]), encode(f"{level} " + table[level].astype(str))
+    term_data = None
+    if f"{level}_name" in table:
+        term_data = table[f"{level}_name"].groupby(set_names[sets]).first().to_frame("description")
+    links = Links(genes, sets, gene_names, set_names, Account(format=MODULES, rows=len(table)))
+    return links.annotations(None, None, gene_data, term_data)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Communities:
+    """`levels` has a row per node and a column per level, from `community` down to `module`.
+
+    Each level is numbered from 1 by falling size. A gene without edges is a community by itself.
+    """
+
+    network: Network
+    levels: pd.DataFrame
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    split_z: Floats | None = None
+    """For each node, how far above chance the weakest split on the way to its module was."""
+    names: Mapping[str, pd.Index] = field(default_factory=dict)
+    """For each level, the names of its groups in order."""
+
+    @classmethod
+    def from_network(cls, network: Network) -> "Communities":
+        """The levels that a network read from one of our files carries on its nodes."""
+        data = network.node_data
+        if "community" not in data or data["community"].hasnans:
+            raise InputError("The network has no communities on its nodes. Run `genenet cluster`.")
+        levels = pd.DataFrame({name: by_size(data[name]) for name in level_columns(data)}, data.index)
+        levels["module"] = levels.iloc[:, -1]
+        names = {
+            level: text_index(data[f"{level}_name"].groupby(levels[level]).first().fillna(""))
+            for level in ("community", "module")
+            if f"{level}_name" in data
+        }
+        return cls(network, levels, names=names)
+
+    @property
+    def nodes(self) -> pd.Index:
+        return self.levels.index
+
+    @property
+    def community(self) -> pd.Series:
+        return self.levels["community"]
+
+    @property
+    def module(self) -> pd.Series:
+        return self.levels["module"]
+
+    @property
+    def modularity(self) -> float:
+        """Of the `community` level, on the network's own weights."""
+        return modularity(self.network, self.labels())
+
+    def labels(self, level: str = "community") -> Ints:
+        if level not in self.levels:
+            raise unknown("level", level, self.levels)
+        return np.asarray(self.levels[level])
+
+    def sizes(self, level: str = "community") -> Ints:
+        return np.bincount(self.labels(level))[1:]
+
+    def count(self, level: str = "community") -> int:
+        """The number of groups with two genes or more."""
+        return int((self.sizes(level) > 1).sum())
+
+    def members(self, number: int, level: str = "community") -> pd.Index:
+        if not 1 <= number <= len(self.sizes(level)):
+            raise InputError(f"There is no {level} {number}; they run from 1 to {len(self.sizes(level))}.")
+        return self.nodes[self.labels(level) == number]
+
+    def with_names(self, names: Mapping[str, Iterable[str]]) -> "Communities":
+        return replace(self, names={level: text_index(these) for level, these in names.items()})
+
+    def hubs(self, level: str = "community", most: int = 3) -> list[str]:
+        """For each group, the genes with the most weight inside it."""
+        network, labels = self.network, self.labels(level)
+        inside = network.weight * (labels[network.source] == labels[network.target])
+        ends = np.append(network.source, network.target)
+        order = np.lexsort((-np.bincount(ends, np.tile(inside, 2), len(labels)), labels))
+        starts, genes = np.flatnonzero(run_starts(labels[order])).tolist(), self.nodes[order].tolist()
+        sizes = np.minimum(self.sizes(level), most).tolist()
+        return [", ".join(genes[at : at + size]) for at, size in zip(starts, sizes, strict=True)]
+
+    def table(self, level: str = "community") -> pd.DataFrame:
+        """A row per group: its name, size, edges, density, conductance and hub genes."""
+        network, labels, sizes = self.network, self.labels(level) - 1, self.sizes(level)
+        a, b = labels[network.source], labels[network.target]
+        edges = np.bincount(a[a == b], minlength=len(sizes))
+        volume = np.bincount(np.append(a, b), np.tile(network.weight, 2), len(sizes))
+        leaving = np.bincount(np.append(a, b), np.tile(network.weight * (a != b), 2), len(sizes))
+        table = pd.DataFrame({level: np.arange(1, len(sizes) + 1)})
+        if level != "community":
+            table["community"] = self.community.groupby(labels).first()
+        if level in self.names:
+            table["name"] = self.names[level]
+        table = table.assign(size=sizes, edges=edges, density=ratio(2 * edges, sizes * (sizes - 1)))
+        table["conductance"] = ratio(leaving, np.minimum(volume, volume.sum() - volume))
+        table["hubs"] = self.hubs(level)
+        if level == "module" and self.split_z is not None:
+            table["split_z"] = pd.Series(self.split_z).groupby(labels).first()
+        return table
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row per gene, as in `communities.tsv`."""
+        table = self.levels[["community", "module", *self.levels.columns[1:-1]]].copy()
+        for level in ("community", "module"):
+            if level in self.names:
+                table[f"{level}_name"] = self.names[level][self.labels(level) - 1]
+        if self.split_z is not None:
+            table["weak_split"] = self.split_z < CLEARLY_ABOVE_CHANCE
+        return table.rename_axis("gene").reset_index()
+
+    def to_annotations(self, level: str = "module") -> Annotations:
+        """The groups of one level as gene sets."""
+        return level_sets(self.to_pandas(), level, self.network.gene_data)
+
+    def label(self, network: Network) -> Network:
+        """The network with each node's levels as columns, in place of any from before."""
+        if len(missing := network.nodes.difference(self.nodes)):
+            raise InputError(f"These nodes have no community: {examples(missing)}.")
+        data = network.node_data
+        stale = [name for name in data if re.fullmatch(_OURS, str(name))]
+        data = data.drop(columns=stale).join(self.to_pandas().set_index("gene"))
+        return replace(network, node_data=data)
+
+    def __len__(self) -> int:
+        return len(self.sizes())
+
+    def __str__(self) -> str:
+        alone = int((self.sizes() == 1).sum())
+        text = f"{self.count():,} communities (modularity {self.modularity:.3f})"
+        if self.count("module") != self.count():
+            text += f", divided into {self.count('module'):,} modules"
+        return text + (f"; {alone:,} genes stand alone" if alone else "")
+
+    def __repr__(self) -> str:
+        return f"<Communities: {self}>"
+
+    def _repr_html_(self) -> str:
+        from genenet.report.notebook import table_html
+
+        return table_html(self, self.table().head(10))

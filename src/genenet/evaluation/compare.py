@@ -1,0 +1,137 @@
+"""Scorers side by side, over one universe."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from genenet.annotations import Annotations
+from genenet.arrays import Floats, ratio
+from genenet.engine.counts import CountSource
+from genenet.engine.scores import PairScores
+from genenet.errors import OptionError
+from genenet.evaluation.curve import Curve
+from genenet.evaluation.evaluate import Evaluation, evaluate_scores, score_curve
+from genenet.evaluation.holdout import fair_test
+from genenet.evaluation.universe import Universe
+from genenet.network import Network
+from genenet.scorers.base import CountScorer, Scorer
+from genenet.scorers.catalogue import ScorerLike, expand
+from genenet.scorers.projection import ProjectOptions, project
+
+CALLS = (100, 1_000, 10_000, 100_000)
+_STEPS = 3  # cells of the d-R plane for each doubling
+_CELLS = 32 * _STEPS
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison:
+    """An `Evaluation` with a curve for each scorer, and the views of the OScal paper."""
+
+    evaluation: Evaluation
+    scorers: tuple[Scorer, ...]
+    plane: pd.DataFrame
+    """Pairs and PPV in each cell of overlap d and expansion ratio R."""
+    background: int
+    calls: tuple[int, ...] = CALLS
+
+    @property
+    def metrics(self) -> pd.DataFrame:
+        """The evaluation's metrics, with PPV at equal numbers of calls, and steadiness."""
+        curves = self.evaluation.curves
+        table = self.evaluation.metrics
+        for calls in (n for n in self.calls if n <= self.evaluation.pairs):
+            table[f"ppv_at_{calls}"] = [curve.ppv_at(calls) for curve in curves]
+        return table.assign(steadiness=[steadiness(curve) for curve in curves])
+
+    @property
+    def response(self) -> pd.DataFrame:
+        """Each count scorer as one of d, R and r moves away from d = 20, R = 4 and r = 1."""
+        grids = {"d": np.geomspace(1, 200, 40), "R": np.geomspace(1, 30, 40), "r": np.geomspace(1, 16, 40)}
+        parts = []
+        for scorer in self.scorers:
+            for varied, grid in grids.items():
+                point = pd.DataFrame({"d": 20.0, "R": 4.0, "r": 1.0} | {varied: grid})
+                mean = point["d"] * point["R"]
+                m, n = mean / np.sqrt(point["r"]), mean * np.sqrt(point["r"])
+                possible = m + n - point["d"] <= self.background
+                if isinstance(scorer, CountScorer) and possible.any():
+                    counts = (np.round(x[possible]) for x in (point["d"], m, n))
+                    score = scorer.score(*counts, self.background)
+                    parts.append(point[possible].assign(scorer=scorer.label, varied=varied, score=score))
+        columns = ["scorer", "varied", "d", "R", "r", "score"]
+        return pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
+
+    def to_pandas(self) -> pd.DataFrame:
+        return self.metrics
+
+    def __repr__(self) -> str:
+        shown = self.metrics.drop(columns=["pairs", "positives", "base_rate", "best_cutoff"])
+        return shown.to_string(index=False, float_format="{:.3g}".format)
+
+    def _repr_html_(self) -> str:
+        from genenet.report.notebook import evaluation_html
+
+        return evaluation_html(self.evaluation, self.metrics)
+
+
+def steadiness(curve: Curve) -> float:
+    """How steadily PPV rises with the score: Spearman's rho over 20 bands of rank.
+
+    The bands are of equal width in log rank, from the best 100 pairs down to the last one scored.
+    """
+    ends = np.unique(np.geomspace(min(100, curve.scored / 20 + 1), max(curve.scored, 1), 20).round())
+    ppv = np.diff(curve.found_in(ends), prepend=0) / np.diff(ends, prepend=0)
+    ranks = pd.Series(ppv.round(12)).rank()
+    return float(np.corrcoef(ranks, -np.arange(len(ends)))[0, 1]) if ranks.nunique() > 1 else np.nan
+
+
+def compare(
+    annotations: Annotations,
+    reference: Network,
+    scorers: Iterable[ScorerLike] | None = None,
+    *,
+    calls: Iterable[int] = CALLS,
+    regulators: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+    **options: Unpack[ProjectOptions],
+) -> Comparison:
+    """Evaluate several scorers on the same pairs. `glass:alpha=0.5,1,2` is a sweep.
+
+    The default is one scorer of each kind that the annotations allow.
+    """
+    usual = ["oscal", "poisson", "ochiai", "glass", *(["simgic", "resnik"] if annotations.ontology else [])]
+    asked = [scorers] if isinstance(scorers, str) else list(scorers or usual)
+    chosen = tuple({s.label: s for text in asked for s in expand(text)}.values())
+    if min(calls := tuple(calls), default=1) < 1:
+        raise OptionError("The numbers of calls must be 1 or more.")
+    everything = [project(annotations, scorer, threads=threads, **options) for scorer in chosen]
+    tests = (fair_test(scores, reference, regulators, seed) for scores in everything)
+    first, universe, held_out = next(tests)
+    evaluation = evaluate_scores(first, universe, held_out)
+    others = [score_curve(scores, universe) for scores, *_ in tests]
+    curves = (evaluation.curves[0], *others, *evaluation.curves[1:])
+    assert first.annotations is not None
+    plane = _plane(first, first.annotations, universe)
+    return Comparison(replace(evaluation, curves=curves), chosen, plane, first.annotations.background, calls)
+
+
+def _plane(scores: PairScores, annotations: Annotations, universe: Universe) -> pd.DataFrame:
+    """Let a pair's score be the number of its cell; the tally then counts the cells."""
+    d_edges = np.unique(np.ceil(2 ** (np.arange(_CELLS) / _STEPS) - 1e-9))
+
+    def cell(d: Floats, m: Floats, n: Floats) -> Floats:
+        across: Floats = np.floor(_STEPS * np.log2(m * n / (d * d)) / 2 + 1e-9)
+        return 1 + (np.searchsorted(d_edges, d, "right") - 1) * _CELLS + across
+
+    cells = replace(scores, source=CountSource(annotations.matrix, cell))
+    curve = score_curve(cells, universe, marks=np.arange(1.0, _CELLS**2))
+    found, keep = np.diff(curve.true_positives, prepend=0), (curve.tied > 0) & (curve.cutoffs > 0)
+    down, across = np.divmod(curve.cutoffs[keep].astype(int) - 1, _CELLS)
+    table = pd.DataFrame({"d_from": d_edges[down].astype(int), "d_below": d_edges[down + 1].astype(int)})
+    table = table.assign(R_from=2 ** (across / _STEPS), R_below=2 ** ((across + 1) / _STEPS))
+    table = table.assign(pairs=curve.tied[keep], true_positives=found[keep])
+    return table.assign(ppv=ratio(found, curve.tied)[keep]).iloc[::-1].reset_index(drop=True)

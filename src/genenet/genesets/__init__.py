@@ -1,0 +1,1 @@
+"""Gene sets: over-representation in a list, and response in an experiment."""

@@ -1,0 +1,1 @@
+"""Cuts and scores that are fitted to a reference."""
