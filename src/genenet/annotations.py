@@ -266,7 +266,9 @@ class Links:
         if ontology is not None:
             self._place_terms(ontology, aspect)
         elif aspect is not None:
-            raise OptionError(f"{self.account.label} does not say each term's aspect: give --ontology.")
+            raise OptionError(
+                f"{self.account.label} does not say each term's aspect: give --ontology."
+            )
         if not len(self.gene):
             raise InputError(f"No annotations are left in {self.account}")
         rows, used_genes = compact(self.gene, len(self.genes))

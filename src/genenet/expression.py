@@ -22,7 +22,11 @@ class Expression:
 
     @classmethod
     def from_pandas(
-        cls, table: pd.DataFrame | pd.Series, *, names: Names | None = None, account: Account | None = None
+        cls,
+        table: pd.DataFrame | pd.Series,
+        *,
+        names: Names | None = None,
+        account: Account | None = None,
     ) -> "Expression":
         """From a frame with a row per gene, or a Series of scores. `names` maps probes to genes.
 
@@ -33,7 +37,9 @@ class Expression:
         try:
             values = table.to_numpy(dtype=float, na_value=np.nan, copy=True)
         except (TypeError, ValueError) as error:
-            raise InputError(f"Expression values must be numbers, with genes as the index: {error}") from error
+            raise InputError(
+                f"Expression values must be numbers, with genes as the index: {error}"
+            ) from error
         account.map("infinite values, taken as missing", np.isinf(values).sum())
         values[np.isinf(values)] = np.nan
         codes, genes = encode(table.index.fillna("") if table.index.hasnans else table.index)

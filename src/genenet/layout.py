@@ -11,10 +11,24 @@ from genenet.network import Network
 
 NODE_SIZE = 30.0
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets suit colour-blind readers.
-COLOURS = (
-    "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #F0E442 "
-    "#332288 #44AA99 #999933 #882255 #88CCEE #117733 #DDCC77 #AA4499 #CC6677"
-).split()
+COLOURS = [
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#F0E442",
+    "#332288",
+    "#44AA99",
+    "#999933",
+    "#882255",
+    "#88CCEE",
+    "#117733",
+    "#DDCC77",
+    "#AA4499",
+    "#CC6677",
+]
 _PLACED_WITH_CARE = 400  # the smaller discs of a group go on rings round these
 
 
@@ -55,7 +69,9 @@ def _pack_level(radii: Floats, parent: Ints, first: Ints, second: Ints) -> tuple
     ends = np.append(first[inside], second[inside]), np.append(second[inside], first[inside])
     order = np.lexsort((-np.bincount(ends[0], minlength=len(radii)), -radii, parent))
     place = stable_order(order)
-    links = sparse.csr_array((np.ones(len(ends[0])), (place[ends[0]], place[ends[1]])), (len(radii),) * 2)
+    links = sparse.csr_array(
+        (np.ones(len(ends[0])), (place[ends[0]], place[ends[1]])), (len(radii),) * 2
+    )
     starts = np.searchsorted(parent[order], np.arange(parent.max() + 2))
     lists = links.indptr.astype(np.int64), links.indices.astype(np.int64), links.data
     points, outer = _pack(radii[order], starts, *lists)
@@ -101,14 +117,21 @@ def _settle(points: Floats, radii: Floats, start: int, disc: int, x: float, y: f
         if np.sqrt((points[a, 0] - x) ** 2 + (points[a, 1] - y) ** 2) - to_a > best:
             continue
         for b in range(start, a):
-            dx, dy, to_b = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1], radii[b] + radius
+            dx, dy, to_b = (
+                points[b, 0] - points[a, 0],
+                points[b, 1] - points[a, 1],
+                radii[b] + radius,
+            )
             square = dx * dx + dy * dy
             if square > (to_a + to_b) ** 2:
                 continue
             along = (to_a * to_a - to_b * to_b + square) / (2 * square)
             across = np.sqrt(max(to_a * to_a / square - along * along, 0.0))
             for side in (-across, across):
-                px, py = points[a, 0] + along * dx - side * dy, points[a, 1] + along * dy + side * dx
+                px, py = (
+                    points[a, 0] + along * dx - side * dy,
+                    points[a, 1] + along * dy + side * dx,
+                )
                 distance, other = np.sqrt((px - x) ** 2 + (py - y) ** 2), start
                 while distance < best and other < disc:
                     apart = (points[other, 0] - px) ** 2 + (points[other, 1] - py) ** 2

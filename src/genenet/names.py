@@ -266,7 +266,9 @@ def unite(
     The table that knows the most other names comes first and gives the names. If `strict`, a table
     that has no gene in common with any other is an error.
     """
-    first, *others = sorted(tables, key=lambda name: -len({"accession", "synonyms"} & set(tables[name])))
+    first, *others = sorted(
+        tables, key=lambda name: -len({"accession", "synonyms"} & set(tables[name]))
+    )
     genes = tables[first][[column for column in NAME_COLUMNS if column in tables[first]]]
     labels, matches = {first: genes.index}, {}
     for name in others:
@@ -274,7 +276,9 @@ def unite(
         match = matches[name] = match_names(table, genes)
         found = match.positions >= 0
         labels[name] = table.index.where(~found, genes.index[match.positions])
-        genes = pd.concat([genes, table.loc[~found, table.columns.intersection(NAME_COLUMNS)]]).fillna("")
+        genes = pd.concat(
+            [genes, table.loc[~found, table.columns.intersection(NAME_COLUMNS)]]
+        ).fillna("")
     genes = genes.sort_index()
     places = [genes.index.get_indexer(labels[name]) for name in tables]
     uses = np.bincount(np.concatenate([np.unique(place) for place in places]))

@@ -51,7 +51,9 @@ def compare_partitions(
         pd.Series(x.labels(level), x.nodes) if isinstance(x, Communities) else x.dropna()
         for x in (first, second)
     )
-    genes = first.network.gene_data if isinstance(first, Communities) else pd.DataFrame(index=one.index)
+    genes = (
+        first.network.gene_data if isinstance(first, Communities) else pd.DataFrame(index=one.index)
+    )
     rows = match_names(two.index, genes, what="the second partition").positions
     a, b = pd.factorize(one.iloc[rows[rows >= 0]])[0], pd.factorize(two[rows >= 0])[0]
     return {
@@ -75,7 +77,9 @@ def match_known(communities: Communities, known: Annotations, *, seed: int = 0) 
     sets = binary_matrix(rows[rows >= 0], known.matrix.indices[rows >= 0], shape)
     in_some, sets = (row_sizes(sets) > 0).astype(int), sets[:, column_sizes(sets) >= SMALLEST]
     if not sets.shape[1]:
-        raise InputError(f"No set in {known.account.label} has three genes of the network: {match}.")
+        raise InputError(
+            f"No set in {known.account.label} has three genes of the network: {match}."
+        )
 
     def judge(labels: Ints) -> list[float]:
         groups = _members(labels)
@@ -92,5 +96,12 @@ def match_known(communities: Communities, known: Annotations, *, seed: int = 0) 
         groups = int((communities.sizes(level) >= SMALLEST).sum())
         table.append([level, groups, sets.shape[1], match.matched, *judge(labels), *chance])
     figures = ["recall", "precision", "f1"]
-    columns = ["level", "groups", "sets", "matched_genes", *figures, *(f"random_{f}" for f in figures)]
+    columns = [
+        "level",
+        "groups",
+        "sets",
+        "matched_genes",
+        *figures,
+        *(f"random_{f}" for f in figures),
+    ]
     return pd.DataFrame(table, columns=columns)

@@ -56,7 +56,11 @@ def cluster(
     check_counts(max_size=max_size)
     check_counts(0, seed=seed)
     layers = [network] if isinstance(network, Network) else network
-    if not isinstance(layers, Sequence) or not layers or not all(isinstance(x, Network) for x in layers):
+    if (
+        not isinstance(layers, Sequence)
+        or not layers
+        or not all(isinstance(x, Network) for x in layers)
+    ):
         raise OptionError("cluster needs a Network: use threshold, read_network or Network.from_*.")
     method = method.lower().replace("_", "-")
     whole, layers = (layers[0], layers) if len(layers) == 1 else _overlay(layers)

@@ -44,11 +44,16 @@ def level_columns(table: pd.DataFrame) -> list[str]:
     return [name for name in ordered if name in table]
 
 
-def level_sets(table: pd.DataFrame, level: str, gene_data: pd.DataFrame | None = None) -> Annotations:
+def level_sets(
+    table: pd.DataFrame, level: str, gene_data: pd.DataFrame | None = None
+) -> Annotations:
     """Gene sets such as `module 12`, from a table like `communities.tsv`."""
     if level not in level_columns(table):
         raise unknown("level", level, level_columns(table))
-    (genes, gene_names), (sets, set_names) = encode(table["gene"]), encode(f"{level} " + table[level].astype(str))
+    (genes, gene_names), (sets, set_names) = (
+        encode(table["gene"]),
+        encode(f"{level} " + table[level].astype(str)),
+    )
     term_data = None
     if f"{level}_name" in table:
         term_data = table[f"{level}_name"].groupby(set_names[sets]).first().to_frame("description")
@@ -77,7 +82,9 @@ class Communities:
         data = network.node_data
         if "community" not in data or data["community"].hasnans:
             raise InputError("The network has no communities on its nodes. Run `genenet cluster`.")
-        levels = pd.DataFrame({name: by_size(data[name]) for name in level_columns(data)}, data.index)
+        levels = pd.DataFrame(
+            {name: by_size(data[name]) for name in level_columns(data)}, data.index
+        )
         levels["module"] = levels.iloc[:, -1]
         names = {
             level: text_index(data[f"{level}_name"].groupby(levels[level]).first().fillna(""))
@@ -117,7 +124,9 @@ class Communities:
 
     def members(self, number: int, level: str = "community") -> pd.Index:
         if not 1 <= number <= len(self.sizes(level)):
-            raise InputError(f"There is no {level} {number}; they run from 1 to {len(self.sizes(level))}.")
+            raise InputError(
+                f"There is no {level} {number}; they run from 1 to {len(self.sizes(level))}."
+            )
         return self.nodes[self.labels(level) == number]
 
     def with_names(self, names: Mapping[str, Iterable[str]]) -> "Communities":
@@ -129,7 +138,10 @@ class Communities:
         inside = network.weight * (labels[network.source] == labels[network.target])
         ends = np.append(network.source, network.target)
         order = np.lexsort((-np.bincount(ends, np.tile(inside, 2), len(labels)), labels))
-        starts, genes = np.flatnonzero(run_starts(labels[order])).tolist(), self.nodes[order].tolist()
+        starts, genes = (
+            np.flatnonzero(run_starts(labels[order])).tolist(),
+            self.nodes[order].tolist(),
+        )
         sizes = np.minimum(self.sizes(level), most).tolist()
         return [", ".join(genes[at : at + size]) for at, size in zip(starts, sizes, strict=True)]
 

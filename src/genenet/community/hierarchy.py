@@ -57,7 +57,9 @@ def split_levels(network: Network, labels: Ints, seed: int) -> tuple[list[Ints],
         source, target, weight = (x[divided[source]] for x in (source, target, weight))
 
 
-def _split_each(labels: Ints, source: Ints, target: Ints, weight: Floats, seed: int) -> tuple[Ints, Floats]:
+def _split_each(
+    labels: Ints, source: Ints, target: Ints, weight: Floats, seed: int
+) -> tuple[Ints, Floats]:
     """Leiden inside every group at once, and the modularity of each group's split.
 
     CPM with node weights of strength over the root of twice the group's weight is that group's
@@ -94,7 +96,9 @@ def triangle_excess(labels: Ints, source: Ints, target: Ints, weight: Floats) ->
 
     degree = np.bincount(np.append(source, target), minlength=size).astype(float)
     # Pointing each edge at its end of higher degree keeps hubs from making the product dense.
-    up = (degree[source] < degree[target]) | ((degree[source] == degree[target]) & (source < target))
+    up = (degree[source] < degree[target]) | (
+        (degree[source] == degree[target]) & (source < target)
+    )
     ends = np.where(up, source, target), np.where(up, target, source)
     edges = sparse.csr_array((weight, ends), shape=(size, size))
     observed = total((edges @ edges).multiply(edges).sum(axis=1))
@@ -102,7 +106,9 @@ def triangle_excess(labels: Ints, source: Ints, target: Ints, weight: Floats) ->
     closing = ratio(ratio(wedges, stubs) ** 2 * nodes * (nodes - 1), stubs * (nodes - 2) ** 2)
     closing = np.minimum(closing, 1)
     triangles = wedges / 6 * closing
-    mean, square = (ratio(2 * np.bincount(labels[source], weight**k, groups), stubs) for k in (1, 2))
+    mean, square = (
+        ratio(2 * np.bincount(labels[source], weight**k, groups), stubs) for k in (1, 2)
+    )
     variance = triangles * (square**3 - closing * mean**4 * (3 * square - 2 * mean**2))
     spread = np.sqrt(np.maximum(variance, 1e-9 * triangles * mean**6))
     return ratio(observed - triangles * mean**3, spread)

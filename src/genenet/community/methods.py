@@ -41,7 +41,9 @@ def partition(
         raise OptionError(f"{method} has no resolution; {', '.join(_WITH_RESOLUTION)} have.")
     special = max_size or len(layers) > 1
     if special and method not in _LEIDENALG:
-        raise OptionError(f"A largest size or several networks need one of {', '.join(_LEIDENALG)}.")
+        raise OptionError(
+            f"A largest size or several networks need one of {', '.join(_LEIDENALG)}."
+        )
     size, layers = len(layers[0].nodes), [layer for layer in layers if len(layer)]
     if not layers:
         return np.arange(size)
@@ -56,11 +58,18 @@ def partition(
         with seeded(seed):
             return np.array(_IGRAPH[method](graphs[0], weights[0].tolist(), resolution).membership)
     except igraph.InternalError as error:
-        raise LimitError(f"{method} failed on this network ({error}). Try another method.") from error
+        raise LimitError(
+            f"{method} failed on this network ({error}). Try another method."
+        ) from error
 
 
 def _leidenalg(
-    graphs: list[Any], weights: list[Any], method: str, resolution: float, max_size: int | None, seed: int
+    graphs: list[Any],
+    weights: list[Any],
+    method: str,
+    resolution: float,
+    max_size: int | None,
+    seed: int,
 ) -> Ints:
     import leidenalg
 

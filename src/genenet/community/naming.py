@@ -28,7 +28,9 @@ def name_communities(communities: Communities, annotations: Annotations) -> Comm
     return communities.with_names(names)
 
 
-def _name_level(communities: Communities, level: str, annotations: Annotations, rows: Ints) -> list[str]:
+def _name_level(
+    communities: Communities, level: str, annotations: Annotations, rows: Ints
+) -> list[str]:
     labels, names = communities.labels(level) - 1, communities.hubs(level, 2)
     usable = (rows >= 0) & (communities.sizes(level)[labels] > 1)
     groups = binary_matrix(labels[usable], rows[usable], (len(names), len(annotations.genes)))

@@ -27,7 +27,9 @@ def sweep_resolution(
     """A row per resolution: the communities, their sizes, and their modularity at resolution 1."""
     rows = []
     for resolution in resolutions:
-        found = cluster(_unnamed(network), method=method, resolution=resolution, split=False, seed=seed)
+        found = cluster(
+            _unnamed(network), method=method, resolution=resolution, split=False, seed=seed
+        )
         sizes = found.sizes()[: max(found.count(), 1)]
         rows.append((resolution, found.count(), np.median(sizes), sizes.max(), found.modularity))
     columns = ["resolution", "communities", "median_size", "largest", "modularity"]
@@ -72,7 +74,9 @@ def stability(
     agreed = by_size(_consensus(network, labels, seed))
     levels = pd.DataFrame({"community": agreed, "module": agreed}, network.nodes)
     own = np.mean([_own_jaccard(first, other) for other in others], axis=0)
-    genes = pd.DataFrame({"gene": network.nodes, level: first, "stability": own, "consensus": agreed})
+    genes = pd.DataFrame(
+        {"gene": network.nodes, level: first, "stability": own, "consensus": agreed}
+    )
     table = groups.agg(size="size", stability="first").reset_index()
     return Stability(table, genes, Communities(network, levels, {"method": "consensus"}), runs)
 

@@ -58,7 +58,9 @@ class CorrelationSource(Source):
         return np.minimum(np.abs(r) if self.absolute else r, 1)
 
     def block(self, tile: Tile) -> Floats:
-        return self._correlate([x[tile.rows] for x in self.parts], [x[tile.columns] for x in self.parts], False)
+        return self._correlate(
+            [x[tile.rows] for x in self.parts], [x[tile.columns] for x in self.parts], False
+        )
 
     def pairs(self, first: Ints, second: Ints, threads: int | None) -> Floats:
         def score(a: Ints, b: Ints) -> Floats:
@@ -100,11 +102,15 @@ class MutualInformationSource(Source):
         block = np.empty(tile.shape)
         for top in range(tile.top, tile.bottom, self.side):
             for left in range(tile.left, tile.right, self.side):
-                part = Tile(top, min(top + self.side, tile.bottom), left, min(left + self.side, tile.right))
+                part = Tile(
+                    top, min(top + self.side, tile.bottom), left, min(left + self.side, tile.right)
+                )
                 a, b = (self.weights[x].reshape(-1, samples) for x in (part.rows, part.columns))
                 joint = (a @ b.T).reshape(part.shape[0], bins, part.shape[1], bins)
                 sums = self.margin_sums[part.rows, None], self.margin_sums[part.columns]
-                place = block[top - tile.top :, left - tile.left :][: part.shape[0], : part.shape[1]]
+                place = block[top - tile.top :, left - tile.left :][
+                    : part.shape[0], : part.shape[1]
+                ]
                 place[:] = self._information(joint, *sums)
         return block
 
@@ -196,8 +202,14 @@ class ClrSource(Source):
         return np.sqrt(a * a + b * b)
 
     def block(self, tile: Tile) -> Floats:
-        first, second, kept = self.nodes[tile.rows, None], self.nodes[tile.columns], self.background.kept
-        return self._clr(self.information.block(tile) if kept is None else kept[first, second], first, second, 1)
+        first, second, kept = (
+            self.nodes[tile.rows, None],
+            self.nodes[tile.columns],
+            self.background.kept,
+        )
+        return self._clr(
+            self.information.block(tile) if kept is None else kept[first, second], first, second, 1
+        )
 
     def pairs(self, first: Ints, second: Ints, threads: int | None) -> Floats:
         self.background.find(threads)

@@ -152,7 +152,11 @@ def _number_triples(
             slot = bases[cell] + these[cell]
             number = seen[slot]
             if number <= stale:
-                other = sizes[firsts[row] + np.int64(cell) if firsts[row] >= 0 else columns[at + np.int64(cell)]]
+                other = sizes[
+                    firsts[row] + np.int64(cell)
+                    if firsts[row] >= 0
+                    else columns[at + np.int64(cell)]
+                ]
                 d[count], m[count], n[count] = these[cell], min(own, other), max(own, other)
                 seen[slot] = number = count = np.uint32(count + 1)
             these[cell] = number - 1

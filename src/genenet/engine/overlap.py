@@ -72,7 +72,9 @@ class OverlapSource(Source):
         dense = self.dense_terms(int((sizes > max(genes * DENSE_SHARE, 2)).sum()))
         parts = (matrix.indptr, matrix.indices, by_term.indptr, by_term.indices)
         # Unsigned indices spare the kernels a check for negative ones.
-        starts, terms, term_starts, members = (np.asarray(p, np.int32).view(np.uint32) for p in parts)
+        starts, terms, term_starts, members = (
+            np.asarray(p, np.int32).view(np.uint32) for p in parts
+        )
         self.lists = Lists(starts, terms, term_starts, members, dense)
         self.carried = np.zeros((dense, genes), dtype=np.uint8)
         _mark_carriers(self.lists, self.carried)

@@ -82,7 +82,9 @@ class ProfileSource(Source):
         def score(a: Ints, b: Ints) -> Floats:
             nodes, codes = np.unique(self.nodes[np.append(a, b)], return_inverse=True)
             ends = codes[: len(a)], codes[len(a) :]
-            sums = _pairs(self._entries(nodes, False), *ends, self.operation, self.own[nodes], self.critical)
+            sums = _pairs(
+                self._entries(nodes, False), *ends, self.operation, self.own[nodes], self.critical
+            )
             return self._score(sums, self.nodes[a], self.nodes[b])
 
         return in_slices(score, first, second, threads, 2048)
@@ -91,7 +93,11 @@ class ProfileSource(Source):
 @inline
 def _tolerance(m: float, n: float, critical: Floats) -> float:
     freedom = int(m + n - 2)
-    return float(critical[min(freedom, len(critical) - 1)] * (1 / m + 1 / n) / freedom) if freedom > 0 else 0.0
+    return (
+        float(critical[min(freedom, len(critical) - 1)] * (1 / m + 1 / n) / freedom)
+        if freedom > 0
+        else 0.0
+    )
 
 
 @inline
@@ -118,7 +124,9 @@ def _log_sum(x: float, y: float) -> float:
 
 
 @kernel
-def _block(rows: Entries, columns: Entries, operation: int, m: Floats, n: Floats, critical: Floats) -> Floats:
+def _block(
+    rows: Entries, columns: Entries, operation: int, m: Floats, n: Floats, critical: Floats
+) -> Floats:
     sums, products, tolerances = np.zeros((len(m), len(n), 2)), np.ones(len(n)), np.zeros(len(n))
     others, values, fractions = columns.others, columns.values, columns.fractions
     for row in range(len(m)):
@@ -128,13 +136,17 @@ def _block(rows: Entries, columns: Entries, operation: int, m: Floats, n: Floats
             term, x, f = rows.others[at], rows.values[at], rows.fractions[at]
             for to in range(np.uint64(columns.starts[term]), np.uint64(columns.starts[term + 1])):
                 one = others[to]
-                if operation == EITHER_IF_ALIKE and not _alike(f, fractions[to], m[row], n[one], tolerances[one]):
+                if operation == EITHER_IF_ALIKE and not _alike(
+                    f, fractions[to], m[row], n[one], tolerances[one]
+                ):
                     continue
                 sums[row, one, 1] += 1
                 if operation >= EITHER and x + values[to] < _TINY:
                     sums[row, one, 0] -= _log_sum(rows.logs[at], columns.logs[to])
                 else:
-                    sums[row, one, 0], products[one] = _add(operation, x, values[to], sums[row, one, 0], products[one])
+                    sums[row, one, 0], products[one] = _add(
+                        operation, x, values[to], sums[row, one, 0], products[one]
+                    )
         for column in range(len(n)):
             sums[row, column, 0] -= math.log(products[column])
             products[column] = 1.0
@@ -142,7 +154,9 @@ def _block(rows: Entries, columns: Entries, operation: int, m: Floats, n: Floats
 
 
 @kernel
-def _pairs(rows: Entries, first: Ints, second: Ints, operation: int, own: Floats, critical: Floats) -> Floats:
+def _pairs(
+    rows: Entries, first: Ints, second: Ints, operation: int, own: Floats, critical: Floats
+) -> Floats:
     sums = np.zeros((len(first), 2))
     for pair in range(len(first)):
         m, n, total, product = own[first[pair]], own[second[pair]], 0.0, 1.0
@@ -153,7 +167,9 @@ def _pairs(rows: Entries, first: Ints, second: Ints, operation: int, own: Floats
                 to += 1
             if to == end or rows.others[to] != rows.others[at]:
                 continue
-            if operation == EITHER_IF_ALIKE and not _alike(rows.fractions[at], rows.fractions[to], m, n, tolerance):
+            if operation == EITHER_IF_ALIKE and not _alike(
+                rows.fractions[at], rows.fractions[to], m, n, tolerance
+            ):
                 continue
             sums[pair, 1] += 1
             if operation >= EITHER and rows.values[at] + rows.values[to] < _TINY:

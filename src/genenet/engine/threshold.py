@@ -99,7 +99,9 @@ def threshold(
     account.rows = len(pairs.score)
     if cut.top_k and not cut.keep_vague and (made := scores.annotations) and made.ontology:
         specific = _share_a_specific_term(made, pairs, threads)
-        account.drop(f"vague: no shared term of {_specific(made):,} genes or fewer", (~specific).sum())
+        account.drop(
+            f"vague: no shared term of {_specific(made):,} genes or fewer", (~specific).sum()
+        )
         pairs = pairs.take(specific)
     if cut.top_k and cut.top_edges:
         best = BestOverall(hashes, cut.least, cut.top_edges)

@@ -23,7 +23,10 @@ def product_curve(name: str, values: Ints, universe: Universe) -> Curve:
         first, second = key_pairs(keys)
         return values[first].astype(float) * values[second]
 
-    tally, (lead, rest, within) = Tally.of(true_scores := products(universe.positives)), universe.region
+    tally, (lead, rest, within) = (
+        Tally.of(true_scores := products(universe.positives)),
+        universe.region,
+    )
     a, a_times = np.unique(values[lead].astype(float), return_counts=True)
     b, b_times = np.unique(values[rest].astype(float), return_counts=True)
     tally.add(np.outer(a, b).ravel(), np.outer(a_times, b_times).ravel())

@@ -49,7 +49,11 @@ class Comparison:
     @property
     def response(self) -> pd.DataFrame:
         """Each count scorer as one of d, R and r moves away from d = 20, R = 4 and r = 1."""
-        grids = {"d": np.geomspace(1, 200, 40), "R": np.geomspace(1, 30, 40), "r": np.geomspace(1, 16, 40)}
+        grids = {
+            "d": np.geomspace(1, 200, 40),
+            "R": np.geomspace(1, 30, 40),
+            "r": np.geomspace(1, 16, 40),
+        }
         parts = []
         for scorer in self.scorers:
             for varied, grid in grids.items():
@@ -60,9 +64,13 @@ class Comparison:
                 if isinstance(scorer, CountScorer) and possible.any():
                     counts = (np.round(x[possible]) for x in (point["d"], m, n))
                     score = scorer.score(*counts, self.background)
-                    parts.append(point[possible].assign(scorer=scorer.label, varied=varied, score=score))
+                    parts.append(
+                        point[possible].assign(scorer=scorer.label, varied=varied, score=score)
+                    )
         columns = ["scorer", "varied", "d", "R", "r", "score"]
-        return pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
+        return (
+            pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
+        )
 
     def to_pandas(self) -> pd.DataFrame:
         return self.metrics
@@ -82,7 +90,9 @@ def steadiness(curve: Curve) -> float:
 
     The bands are of equal width in log rank, from the best 100 pairs down to the last one scored.
     """
-    ends = np.unique(np.geomspace(min(100, curve.scored / 20 + 1), max(curve.scored, 1), 20).round())
+    ends = np.unique(
+        np.geomspace(min(100, curve.scored / 20 + 1), max(curve.scored, 1), 20).round()
+    )
     ppv = np.diff(curve.found_in(ends), prepend=0) / np.diff(ends, prepend=0)
     ranks = pd.Series(ppv.round(12)).rank()
     return float(np.corrcoef(ranks, -np.arange(len(ends)))[0, 1]) if ranks.nunique() > 1 else np.nan
@@ -103,7 +113,13 @@ def compare(
 
     The default is one scorer of each kind that the annotations allow.
     """
-    usual = ["oscal", "poisson", "ochiai", "glass", *(["simgic", "resnik"] if annotations.ontology else [])]
+    usual = [
+        "oscal",
+        "poisson",
+        "ochiai",
+        "glass",
+        *(["simgic", "resnik"] if annotations.ontology else []),
+    ]
     asked = [scorers] if isinstance(scorers, str) else list(scorers or usual)
     chosen = tuple({s.label: s for text in asked for s in expand(text)}.values())
     if min(calls := tuple(calls), default=1) < 1:
@@ -116,7 +132,9 @@ def compare(
     curves = (evaluation.curves[0], *others, *evaluation.curves[1:])
     assert first.annotations is not None
     plane = _plane(first, first.annotations, universe)
-    return Comparison(replace(evaluation, curves=curves), chosen, plane, first.annotations.background, calls)
+    return Comparison(
+        replace(evaluation, curves=curves), chosen, plane, first.annotations.background, calls
+    )
 
 
 def _plane(scores: PairScores, annotations: Annotations, universe: Universe) -> pd.DataFrame:
@@ -131,7 +149,9 @@ def _plane(scores: PairScores, annotations: Annotations, universe: Universe) -> 
     curve = score_curve(cells, universe, marks=np.arange(1.0, _CELLS**2))
     found, keep = np.diff(curve.true_positives, prepend=0), (curve.tied > 0) & (curve.cutoffs > 0)
     down, across = np.divmod(curve.cutoffs[keep].astype(int) - 1, _CELLS)
-    table = pd.DataFrame({"d_from": d_edges[down].astype(int), "d_below": d_edges[down + 1].astype(int)})
+    table = pd.DataFrame(
+        {"d_from": d_edges[down].astype(int), "d_below": d_edges[down + 1].astype(int)}
+    )
     table = table.assign(R_from=2 ** (across / _STEPS), R_below=2 ** ((across + 1) / _STEPS))
     table = table.assign(pairs=curve.tied[keep], true_positives=found[keep])
     return table.assign(ppv=ratio(found, curve.tied)[keep]).iloc[::-1].reset_index(drop=True)

@@ -111,5 +111,7 @@ class Curve:
         return table[np.diff(self.calls, prepend=0) > 0]
 
     def __repr__(self) -> str:
-        figures = f"AP {self.average_precision:.4g}, AUROC {self.auroc:.4g}, best F {self.best_f:.4g}"
+        figures = (
+            f"AP {self.average_precision:.4g}, AUROC {self.auroc:.4g}, best F {self.best_f:.4g}"
+        )
         return f"<Curve: {self.scorer}, {figures}>"

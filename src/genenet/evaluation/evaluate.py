@@ -15,7 +15,7 @@ from genenet.errors import OptionError
 from genenet.evaluation.baselines import baselines, rewired_chance
 from genenet.evaluation.curve import Curve
 from genenet.evaluation.holdout import HELD_SHARE, fair_test, mostly_the_same, own_links, unseen
-from genenet.evaluation.universe import Universe
+from genenet.evaluation.universe import Universe, matched_pairs
 from genenet.names import NameMatch, match_names
 from genenet.network import Network
 
@@ -39,9 +39,13 @@ class Calls:
         judged = universe.holds(first, second)
         calls, positives = int(judged.sum()), len(universe.positives)
         found = int(among(keys[judged], universe.positives).sum())
-        expected = float(rewired_chance(universe.region, universe.degrees, first[judged], second[judged]).sum())
+        expected = float(
+            rewired_chance(universe.region, universe.degrees, first[judged], second[judged]).sum()
+        )
         rates = found / max(calls, 1), found / positives, 2 * found / (calls + positives)
-        return cls(len(keys), calls, found, *rates, positives / universe.pairs, expected / max(calls, 1))
+        return cls(
+            len(keys), calls, found, *rates, positives / universe.pairs, expected / max(calls, 1)
+        )
 
     def __str__(self) -> str:
         if not self.calls:
@@ -118,15 +122,15 @@ class Evaluation:
             "notes": list(self.notes),
         }
 
-    def lines(self) -> list[str]:
-        """The result in words."""
+    def lines(self, *, curves: bool = True) -> list[str]:
+        """The result in words; without `curves`, only the first of those."""
         lines = [
             f"reference: {self.match}",
             f"universe: {self.pairs:,} pairs of {self.genes:,} genes, {self.positives:,} of them "
             f"in the reference ({percent(self.base_rate)})",
         ]
-        lines += [f"network: {self.network}"] if self.network else []
-        for curve in self.curves:
+        lines += [f"accuracy: {self.network}"] if self.network else []
+        for curve in self.curves if curves else self.curves[:1]:
             label = {"degree": " (baseline)", "reference-degree": " (baseline; uses the answers)"}
             lines.append(
                 f"{curve.scorer}{label.get(curve.scorer, '')}: average precision "
@@ -149,6 +153,7 @@ def evaluate(
     *,
     universe: Iterable[str] | pd.DataFrame | None = None,
     regulators: bool = False,
+    ignore: Network | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Evaluation:
@@ -164,17 +169,26 @@ def evaluate(
         genes of the reference.
     regulators
         Judge only the pairs that hold a gene of the reference's first column.
+    ignore
+        Pairs that count neither way, such as those that went into the scores.
     """
     if not isinstance(reference, Network):
         raise OptionError("The reference must be a Network: use read_network or Network.from_*.")
     listed = None
     if universe is not None:
-        listed = universe if isinstance(universe, pd.DataFrame) else pd.DataFrame(index=text_index(universe))
+        listed = (
+            universe
+            if isinstance(universe, pd.DataFrame)
+            else pd.DataFrame(index=text_index(universe))
+        )
     if isinstance(scores, Network):
-        return _evaluate_network(scores, reference, listed, regulators)
+        return _evaluate_network(scores, reference, listed, regulators, ignore)
     if listed is not None:
         scores = scores.select(listed.index)
-    return evaluate_scores(*fair_test(scores, reference, regulators, seed), threads=threads)
+    scores, judged, held_out = fair_test(scores, reference, regulators, seed)
+    if ignore:
+        judged = judged.without(matched_pairs(ignore, scores.node_data)[0])
+    return evaluate_scores(scores, judged, held_out, threads=threads)
 
 
 def evaluate_scores(
@@ -182,12 +196,16 @@ def evaluate_scores(
     universe: Universe,
     held_out: bool,
     *,
-    network: Calls | None = None,
     threads: int | None = None,
 ) -> Evaluation:
     made = scores.annotations
-    curves = (score_curve(scores, universe, threads), *baselines(universe, made and made.gene_sizes))
-    return Evaluation(curves, len(universe.region.nodes), universe.match, network, cautions(made, held_out))
+    curves = (
+        score_curve(scores, universe, threads),
+        *baselines(universe, made and made.gene_sizes),
+    )
+    return Evaluation(
+        curves, len(universe.region.nodes), universe.match, None, cautions(made, held_out)
+    )
 
 
 def cautions(annotations: Annotations | None, held_out: bool = False) -> tuple[str, ...]:
@@ -199,10 +217,14 @@ def cautions(annotations: Annotations | None, held_out: bool = False) -> tuple[s
             "out before scoring, and all figures are for those; the other edges count neither way."
         )
     if annotations and annotations.ipi in ("kept", "unknown"):
-        kept = "IPI rows were kept" if annotations.ipi == "kept" else (
-            "The annotations have no evidence codes, so IPI rows could not be checked for"
+        kept = (
+            "IPI rows were kept"
+            if annotations.ipi == "kept"
+            else ("The annotations have no evidence codes, so IPI rows could not be checked for")
         )
-        notes.append(f"{kept}. They are interactions, and make figures against interactions too good.")
+        notes.append(
+            f"{kept}. They are interactions, and make figures against interactions too good."
+        )
     return tuple(notes)
 
 
@@ -232,14 +254,21 @@ def _ends(network: Network, place: Ints) -> tuple[Ints, Ints]:
 
 
 def _evaluate_network(
-    network: Network, reference: Network, listed: pd.DataFrame | None, regulators: bool
+    network: Network,
+    reference: Network,
+    listed: pd.DataFrame | None,
+    regulators: bool,
+    ignore: Network | None,
 ) -> Evaluation:
     genes, place, notes = _genes_to_judge(network, reference, listed)
     region = Region.among(np.arange(len(genes)))
     if network.universe and listed is None:
         region = Region(*network.universe)
     if "in_training" in network.node_data:
-        trained = np.bincount(place[network.node_data["in_training"].isin([True]) & (place >= 0)], minlength=len(genes))
+        trained = np.bincount(
+            place[network.node_data["in_training"].isin([True]) & (place >= 0)],
+            minlength=len(genes),
+        )
         genes = genes.assign(in_training=trained > 0)
     elif "in_training" in network.edge_data and "in_training" not in genes:
         raise OptionError(
@@ -249,6 +278,7 @@ def _evaluate_network(
     if "in_training" in genes:
         notes.append("The scores were learned, so only pairs of held-out genes are judged.")
     universe = unseen(Universe.of(genes, region, reference, regulators=regulators), genes)
+    universe = universe.without(matched_pairs(ignore, genes)[0]) if ignore else universe
     first, second = _ends(network, place)
     keys = pair_keys(first, second)
     once = ~pd.Index(keys).duplicated() | (keys < 0)  # two nodes may be names of one gene
@@ -287,12 +317,16 @@ def _genes_to_judge(
         return network.node_data, np.arange(len(network.nodes)), []
     if listed is None:
         genes = reference.gene_data
-        notes = ["The network does not list its nodes, so all reference genes count. See --universe."]
+        notes = [
+            "The network does not list its nodes, so all reference genes count. See --universe."
+        ]
     else:
         genes, notes = listed[~listed.index.duplicated()], []
         # A bare list borrows what the network knows of its genes.
         rows = match_names(genes, network.node_data).positions
-        for column in network.node_data.columns.intersection(["accession", "synonyms"]).difference(genes.columns):
+        for column in network.node_data.columns.intersection(["accession", "synonyms"]).difference(
+            genes.columns
+        ):
             genes = genes.assign(**{column: np.append(network.node_data[column], "")[rows]})
     match = match_names(network.gene_data, genes, what=network.account.path or "the network")
     if match.matched < len(network.nodes):

@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 
 from genenet.annotations import Annotations
-from genenet.arrays import Ints, Mask, among, distinct, entry_rows, key_pairs, mix, name_hashes, pair_keys
+from genenet.arrays import (
+    Ints,
+    Mask,
+    among,
+    distinct,
+    entry_rows,
+    key_pairs,
+    mix,
+    name_hashes,
+    pair_keys,
+)
 from genenet.engine.scores import PairScores
 from genenet.errors import InputError
 from genenet.evaluation.universe import Universe
@@ -64,8 +74,6 @@ def fair_test(
     seen = np.append(links, known)
     universe = Universe.of(blind.node_data, blind.region, reference, regulators=regulators)
     universe = universe.without(_moved(seen[~among(seen, held)], whole.genes, blind.nodes))
-    if not len(universe.positives):
-        raise InputError("The network is its own reference, and too small to hold edges out of.")
     return replace(blind, threads=scores.threads), universe, True
 
 

@@ -15,13 +15,11 @@ from genenet.arrays import (
     binary_matrix,
     distinct,
     entry_rows,
-    name_hashes,
     pair_keys,
     positions,
     ratio,
     row_sizes,
 )
-from genenet.engine.keepers import BestOverall
 from genenet.engine.overlap import shared_sums
 from genenet.engine.scores import PairScores, Region
 from genenet.engine.threshold import best_pairs
@@ -105,17 +103,24 @@ def rank_lists(
     lacking = {n: [f"--{name}" for name in INDICES[n][1] if data[name] is None] for n in asked}
     skipped = {n: f"it needs {' and '.join(names)}" for n, names in lacking.items() if names}
     if not lists or len(skipped) == len(asked):
-        raise OptionError("Give at least one list, and the data for an index, such as --interactions.")
+        raise OptionError(
+            "Give at least one list, and the data for an index, such as --interactions."
+        )
     tables = {name: data[name].gene_data for name in ("annotations", *data) if data[name]}  # type: ignore[union-attr]
     tables |= {"targets": regulation.term_data} if regulation else {}
     tables |= {f"list {name}": pairs.gene_data for name, pairs in lists.items()}
     genes, found, _ = unite(tables, strict=False)
     place = dict(zip(tables, found, strict=True))
-    ends = [(place[f"list {name}"][x.source], place[f"list {name}"][x.target]) for name, x in lists.items()]
+    ends = [
+        (place[f"list {name}"][x.source], place[f"list {name}"][x.target])
+        for name, x in lists.items()
+    ]
     first, second = (np.concatenate(side) for side in zip(*ends, strict=True))
     owner = np.repeat(list(lists), [len(pairs) for pairs in lists.values()])
     judge = _Judge(genes, place, first, second, threads)
-    notes = [judge.coverage(name) for name in ("interactions", "annotations", "regulation") if data[name]]
+    notes = [
+        judge.coverage(name) for name in ("interactions", "annotations", "regulation") if data[name]
+    ]
     partners = interactions and project(Annotations.from_network(interactions), "hypergeometric")
     function = annotations and project(annotations, "resnik" if annotations.ontology else "oscal")
     compute: dict[int, Callable[[], Floats]] = {
@@ -132,11 +137,21 @@ def rank_lists(
     scores = values.groupby(owner, sort=False).mean().reindex(list(lists), fill_value=0.0)
     if benchmark and "index_4" in values:
         # Pairs are drawn from all pairs of the factors that the regulation or any list names.
-        factors = len(distinct(np.concatenate([first, second, place["benchmark"], place.get("regulation", first)])))
-        hits = values["index_4"].groupby(owner).agg(["sum", "size"]).reindex(list(lists), fill_value=0)
+        factors = len(
+            distinct(
+                np.concatenate([first, second, place["benchmark"], place.get("regulation", first)])
+            )
+        )
+        hits = (
+            values["index_4"].groupby(owner).agg(["sum", "size"]).reindex(list(lists), fill_value=0)
+        )
         d, m = (np.array(hits[column], dtype=float) for column in hits)
-        scores["index_4"] = hypergeometric(d, m, np.full(len(d), float(len(benchmark))), factors * (factors - 1) / 2)
-    names = pd.concat([x.to_pandas()[["source", "target"]] for x in lists.values()], ignore_index=True)
+        scores["index_4"] = hypergeometric(
+            d, m, np.full(len(d), float(len(benchmark))), factors * (factors - 1) / 2
+        )
+    names = pd.concat(
+        [x.to_pandas()[["source", "target"]] for x in lists.values()], ignore_index=True
+    )
     pairs = pd.concat([pd.DataFrame({"list": owner}), names, values], axis=1)
     return ListRanking(scores, pairs, skipped, tuple(notes))
 
@@ -168,7 +183,9 @@ class _Judge:
 
     def _in(self, scores: PairScores) -> Ints:
         """Each gene's row in some scores."""
-        return positions(match_names(scores.node_data, self.genes).positions, len(self.genes) + 1)[:-1]
+        return positions(match_names(scores.node_data, self.genes).positions, len(self.genes) + 1)[
+            :-1
+        ]
 
     def score(self, scores: PairScores | None) -> Floats:
         assert scores is not None
@@ -192,9 +209,13 @@ class _Judge:
         known, (factors, targets) = (a >= 0) & (b >= 0), matrix.shape
         region = Region(np.arange(factors), factors + np.arange(targets), False)
         degrees = np.append(row_sizes(matrix), regulation.term_sizes)
-        _, one_of_each, times = np.unique(regulation.term_sizes, return_index=True, return_counts=True)
+        _, one_of_each, times = np.unique(
+            regulation.term_sizes, return_index=True, return_counts=True
+        )
         chance = rewired_chance(region, degrees, region.lead[:, None], factors + one_of_each)
-        return ratio(shared_sums(matrix, a * known, b * known) * known, (chance[a] * chance[b]) @ times)
+        return ratio(
+            shared_sums(matrix, a * known, b * known) * known, (chance[a] * chance[b]) @ times
+        )
 
     def coherence(self, regulation: Annotations | None, scores: PairScores | None) -> Floats:
         """The share of pairs of common targets that are in the top 5% of all pairs."""
@@ -203,7 +224,9 @@ class _Judge:
         size, (a, b) = len(scores.nodes), self.rows("regulation")
         target = self._in(scores)[self.place["targets"]][regulation.matrix.indices]
         shape = (len(regulation.genes) + 1, size)  # the last row, for -1, is empty
-        targets = binary_matrix(entry_rows(regulation.matrix)[target >= 0], target[target >= 0], shape)
+        targets = binary_matrix(
+            entry_rows(regulation.matrix)[target >= 0], target[target >= 0], shape
+        )
         common = targets[a].multiply(targets[b]).tocsr()
         count = int(TOP_SHARE * scores.region.pairs) + 1
         top = best_pairs(scores, scores.region, count, self.threads)

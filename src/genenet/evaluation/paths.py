@@ -38,7 +38,9 @@ def _search(starts: Ints, neighbours: Ints, first: Ints, second: Ints, detour: b
             steps, end = steps + 1, tails[side]
             for at in range(heads[side], end):
                 for node in neighbours[starts[queues[side, at]] : starts[queues[side, at] + 1]]:
-                    if seen[side, node] == pair or (detour and at == 0 and node == queues[1 - side, 0]):
+                    if seen[side, node] == pair or (
+                        detour and at == 0 and node == queues[1 - side, 0]
+                    ):
                         continue
                     met |= seen[1 - side, node] == pair
                     seen[side, node], queues[side, tails[side]] = pair, node

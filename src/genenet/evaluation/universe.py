@@ -33,9 +33,7 @@ class Universe:
         With `regulators`, one of the two must also be in the reference's first column.
         """
         label = reference.account.path or "the reference"
-        match = match_names(reference.gene_data, genes, what=label)
-        a, b = match.positions[reference.source], match.positions[reference.target]
-        known = distinct(pair_keys(a, b)[(a >= 0) & (b >= 0) & (a != b)])
+        known, match = matched_pairs(reference, genes, label)
         region = region.only(positions(match.genes, len(genes)) >= 0)
         if regulators:
             region = _by_regulators(region, reference, match, len(genes))
@@ -62,7 +60,12 @@ class Universe:
         """Less these pairs, which count as neither true nor false."""
         excluded = distinct(np.append(self.excluded, keys))
         positives = self.positives[~among(self.positives, excluded)]
-        return replace(self, positives=positives, excluded=excluded).within(self.region)
+        rest = replace(self, positives=positives, excluded=excluded).within(self.region)
+        if not len(rest.positives):
+            raise InputError(
+                "No true pair is left to judge by, once those that went into the scores are set aside."
+            )
+        return rest
 
     def holds(self, first: Ints, second: Ints) -> Mask:
         inside = self.region.holds(first, second, self.size)
@@ -79,6 +82,15 @@ class Universe:
 
     def __repr__(self) -> str:
         return f"<Universe: {self.pairs:,} pairs, {len(self.positives):,} of them true>"
+
+
+def matched_pairs(
+    network: Network, genes: pd.DataFrame, what: str | None = None
+) -> tuple[Ints, NameMatch]:
+    """A network's edges as sorted keys of pairs of `genes`, and how its names matched."""
+    match = match_names(network.gene_data, genes, what=what)
+    a, b = match.positions[network.source], match.positions[network.target]
+    return distinct(pair_keys(a, b)[(a >= 0) & (b >= 0) & (a != b)]), match
 
 
 def _by_regulators(region: Region, reference: Network, match: NameMatch, size: int) -> Region:

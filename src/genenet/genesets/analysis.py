@@ -9,7 +9,16 @@ import pandas as pd
 
 from genenet.account import Account
 from genenet.annotations import Annotations
-from genenet.arrays import Floats, Ints, Mask, binary_matrix, column_sizes, entry_rows, ratio, stable_order
+from genenet.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    binary_matrix,
+    column_sizes,
+    entry_rows,
+    ratio,
+    stable_order,
+)
 from genenet.community.communities import MODULES, Communities
 from genenet.errors import InputError, OptionError, check_counts, examples, unknown
 from genenet.expression import Expression, as_expression
@@ -58,14 +67,19 @@ class GeneSetResult:
         if name not in self.members:
             raise unknown("set", name, self.members)
         members = np.bincount(self.members[name], minlength=len(self.ranking)) > 0
-        return statistics.running_sum(self.ranking.to_numpy(), members, self.parameters["method"] != "gsea-2003")
+        return statistics.running_sum(
+            self.ranking.to_numpy(), members, self.parameters["method"] != "gsea-2003"
+        )
 
     def to_pandas(self) -> pd.DataFrame:
         return self.table.copy()
 
     def __str__(self) -> str:
         facts, sets = self.parameters, self.accounts[1]
-        lines = [f"genes of the data, among those of the sets: {self.match}", f"sets: tested {sets.kept:,} of {sets.rows:,}"]
+        lines = [
+            f"genes of the data, among those of the sets: {self.match}",
+            f"sets: tested {sets.kept:,} of {sets.rows:,}",
+        ]
         lines += [f"  dropped {count:,}: {reason}" for reason, count in sets.dropped.items()]
         lines.append(f"{facts['method']} on {facts['statistic']}; null: {facts['null']}")
         if classes := facts["classes"]:
@@ -131,20 +145,28 @@ def gsa(
     if classes is not None:
         data, first, names = first_class(data, classes, contrast)
     elif len(data.samples) > 1:
-        raise OptionError(f"The data has {len(data.samples)} samples: say their classes with --classes.")
+        raise OptionError(
+            f"The data has {len(data.samples)} samples: say their classes with --classes."
+        )
     data = data.without(np.isnan(data.values).any(axis=1), "a missing value")
     smallest = 0 if first is None else min(first.sum(), (~first).sum())
     null = permute or chosen.null or ("samples" if smallest >= ENOUGH_SAMPLES else "genes")
     statistic = "the given scores" if first is None else statistic or chosen.of_genes
     if null == "samples" and first is None:
-        raise OptionError("A ranked list has no samples to permute. Use tian-nt, or give expression data.")
+        raise OptionError(
+            "A ranked list has no samples to permute. Use tian-nt, or give expression data."
+        )
     if smallest == 1 and statistic != "fold-change":
-        raise InputError(f"{statistic} needs two samples in each class. Use --statistic fold-change.")
+        raise InputError(
+            f"{statistic} needs two samples in each class. Use --statistic fold-change."
+        )
     of_labels = None if first is None else _of_labels(data.values, statistic)
     x = of_labels(first[None])[0] if of_labels and first is not None else data.values[:, 0]
     if np.ptp(x) == 0:
         raise InputError("Every gene has the same score, so there is nothing to rank.")
-    found, set_names, match, account = _align(_as_annotations(sets, level), data, min_size, max_size)
+    found, set_names, match, account = _align(
+        _as_annotations(sets, level), data, min_size, max_size
+    )
     order = stable_order(-x)
     ranked = {"order": order[None]} if method.startswith("gsea") else {}
     score = chosen.statistic(x[None], found, **ranked)[0]
@@ -157,15 +179,30 @@ def gsa(
         table = table.assign(**_parametric(score, len(x) - 2 if null == "t" else None))
     places = stable_order(order)
     by_set = found.matrix.tocsc()
-    members = dict(zip(set_names, np.split(places[by_set.indices], by_set.indptr[1:-1]), strict=True))
+    members = dict(
+        zip(set_names, np.split(places[by_set.indices], by_set.indptr[1:-1]), strict=True)
+    )
     ranking = pd.Series(x[order], data.genes[order])
     if ranked:
         table["leading_edge"] = _leading_edges(ranking, members.values(), score, method == "gsea")
     table["null"] = label = f"permuted {null}" if null in ("samples", "genes") else null
     strength = np.abs(table["nes" if "nes" in table else "z"].fillna(0))
     table = table.iloc[np.lexsort((-strength, table["p"]))].reset_index(drop=True)
-    facts = {"method": method, "statistic": statistic, "null": label, "classes": names, "seed": seed}
-    return GeneSetResult(table, ranking, members, facts | {"permutations": permutations}, match, (data.account, account))
+    facts = {
+        "method": method,
+        "statistic": statistic,
+        "null": label,
+        "classes": names,
+        "seed": seed,
+    }
+    return GeneSetResult(
+        table,
+        ranking,
+        members,
+        facts | {"permutations": permutations},
+        match,
+        (data.account, account),
+    )
 
 
 def _of_labels(values: Floats, statistic: str) -> Callable[[Mask], Floats]:
@@ -173,12 +210,16 @@ def _of_labels(values: Floats, statistic: str) -> Callable[[Mask], Floats]:
     return lambda first: GENE_STATISTICS[statistic](moments(first))
 
 
-def _as_annotations(sets: Annotations | Communities | Mapping[str, Iterable[str]], level: str) -> Annotations:
+def _as_annotations(
+    sets: Annotations | Communities | Mapping[str, Iterable[str]], level: str
+) -> Annotations:
     if isinstance(sets, Annotations):
         return sets
     if isinstance(sets, Communities):
         return sets.to_annotations(level)
-    return Annotations.from_pandas(pd.DataFrame([(g, name) for name, genes in sets.items() for g in genes]))
+    return Annotations.from_pandas(
+        pd.DataFrame([(g, name) for name, genes in sets.items() for g in genes])
+    )
 
 
 def _align(
@@ -189,12 +230,18 @@ def _align(
     own = match_names(data.gene_data, sets.gene_data, what=data.account.label)
     rows = np.flatnonzero(own.positions >= 0)
     carried = sets.matrix[own.positions[rows]]
-    matrix = binary_matrix(rows[entry_rows(carried)], carried.indices, (len(data.genes), len(sets.terms)))
+    matrix = binary_matrix(
+        rows[entry_rows(carried)], carried.indices, (len(data.genes), len(sets.terms))
+    )
     sizes, account = column_sizes(matrix), Account(rows=len(sets.terms))
     largest = min(max_size, len(data.genes) - 1)
     account.drop("no gene in the data", (sizes == 0).sum())
-    account.drop(f"fewer than {min_size} genes in the data", ((sizes > 0) & (sizes < min_size)).sum())
-    account.drop(f"more than {largest} genes in the data", ((sizes > largest) & (sizes >= min_size)).sum())
+    account.drop(
+        f"fewer than {min_size} genes in the data", ((sizes > 0) & (sizes < min_size)).sum()
+    )
+    account.drop(
+        f"more than {largest} genes in the data", ((sizes > largest) & (sizes >= min_size)).sum()
+    )
     keep = (sizes >= min_size) & (sizes <= largest)
     if not keep.any():
         raise InputError(
@@ -202,7 +249,11 @@ def _align(
             f"{sizes.max()} ({examples(sets.terms, 3)}). Change --min-size or --max-size."
         )
     named = sets.ontology is not None or sets.account.format == MODULES
-    names = sets.terms + " " + sets.term_names if named and "description" in sets.term_data else sets.terms
+    names = (
+        sets.terms + " " + sets.term_names
+        if named and "description" in sets.term_data
+        else sets.terms
+    )
     return Sets(matrix[:, keep].astype(float), sizes[keep]), names[keep].tolist(), own, account
 
 
@@ -222,7 +273,9 @@ def _permute(
         random, rows = np.random.default_rng([seed, part.start]), part.stop - part.start
         if samples:
             of_labels, first = samples
-            return method.statistic(of_labels(random.permuted(np.tile(first, (rows, 1)), axis=1)), sets)
+            return method.statistic(
+                of_labels(random.permuted(np.tile(first, (rows, 1)), axis=1)), sets
+            )
         # Dealing the ranked scores out to the genes gives their order without a sort.
         genes = random.permuted(np.tile(np.arange(len(x)), (rows, 1)), axis=1)
         dealt = np.empty(genes.shape)
@@ -238,14 +291,21 @@ def _significance(method: str, score: Floats, draws: Floats) -> dict[str, Floats
     sign = np.where(score >= 0, 1, -1)
     slack = 1e-9 * np.abs(score)  # a permutation that restores the labels must count as a tie
     if not method.startswith("gsea"):
-        tails = [(1 + (side * (draws - score) >= -slack).sum(axis=0)) / (len(draws) + 1) for side in (1, -1)]
+        tails = [
+            (1 + (side * (draws - score) >= -slack).sum(axis=0)) / (len(draws) + 1)
+            for side in (1, -1)
+        ]
         p = np.minimum(2 * np.minimum(*tails), 1)
         return {"p": p, "fdr": benjamini_hochberg(p), "z": z}
     up = draws >= 0
     p = (1 + (sign * (draws - score) >= -slack).sum(axis=0)) / (1 + (up == (sign > 0)).sum(axis=0))
     means = [ratio(np.abs(draws * side).sum(axis=0), side.sum(axis=0)) for side in (up, ~up)]
     nes = ratio(score, np.where(sign > 0, *means))
-    fdr = _gsea_fdr(nes, ratio(draws, np.where(up, *means))) if method == "gsea" else benjamini_hochberg(p)
+    fdr = (
+        _gsea_fdr(nes, ratio(draws, np.where(up, *means)))
+        if method == "gsea"
+        else benjamini_hochberg(p)
+    )
     return {"p": p, "fdr": fdr, "es": score, "nes": nes, "z": z}
 
 
@@ -264,12 +324,20 @@ def _gsea_fdr(nes: Floats, null: Floats) -> Floats:
 def _parametric(score: Floats, freedom: int | None) -> dict[str, Floats]:
     from scipy import special
 
-    tail = special.ndtr(-np.abs(score)) if freedom is None else special.stdtr(freedom, -np.abs(score))
+    tail = (
+        special.ndtr(-np.abs(score)) if freedom is None else special.stdtr(freedom, -np.abs(score))
+    )
     tail = np.maximum(tail, np.finfo(float).tiny)
-    return {"p": 2 * tail, "fdr": benjamini_hochberg(2 * tail), "z": -np.sign(score) * special.ndtri(tail)}
+    return {
+        "p": 2 * tail,
+        "fdr": benjamini_hochberg(2 * tail),
+        "z": -np.sign(score) * special.ndtri(tail),
+    }
 
 
-def _leading_edges(ranking: pd.Series, members: Iterable[Ints], scores: Floats, weighted: bool) -> list[str]:
+def _leading_edges(
+    ranking: pd.Series, members: Iterable[Ints], scores: Floats, weighted: bool
+) -> list[str]:
     """Each set's members up to the extreme of its running sum, from the end that it leans to."""
     names, values, edges = ranking.index.to_numpy(dtype=object), np.abs(ranking.to_numpy()), []
     for places, score in zip(members, scores, strict=True):

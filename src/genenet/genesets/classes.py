@@ -19,10 +19,15 @@ def first_class(
 ) -> tuple[Expression, Mask, tuple[str, str]]:
     """The samples of the two classes, which of them are of the first, and the classes' names.
 
-    Without a contrast, the first class is the one that the labels mention first.
+    Without a contrast, the first class is the first category, or the one mentioned first.
     """
-    given = pd.Series(classes if isinstance(classes, Mapping | pd.Series) else list(classes)).astype("str")
-    order = given.dropna().unique().tolist()
+    given = pd.Series(classes if isinstance(classes, Mapping | pd.Series) else list(classes))
+    stated = (
+        given.cat.categories
+        if isinstance(given.dtype, pd.CategoricalDtype)
+        else given.dropna().unique()
+    )
+    order, given = list(map(str, stated)), given.astype("str")
     if isinstance(given.index, pd.RangeIndex):
         if len(given) != len(data.samples):
             raise InputError(
@@ -33,7 +38,9 @@ def first_class(
     else:
         sheet = pd.DataFrame(index=text_index(given.index))
         if sheet.index.has_duplicates:
-            raise InputError(f"These samples are listed twice: {examples(sheet.index[sheet.index.duplicated()])}.")
+            raise InputError(
+                f"These samples are listed twice: {examples(sheet.index[sheet.index.duplicated()])}."
+            )
         rows = match_names(data.samples, sheet).positions
         if (rows < 0).any():
             raise InputError(

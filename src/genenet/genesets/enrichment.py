@@ -49,7 +49,7 @@ class Enrichment:
 
     def __str__(self) -> str:
         found = f"{(self.table['fdr'] <= 0.05).sum():,} of {self.tests:,} terms at an FDR of 0.05"
-        return "\n".join([f"gene list: {self.match}", *self.notes, found])
+        return "\n".join([*self.notes, found])
 
     def __repr__(self) -> str:
         return f"<Enrichment: {len(self.table):,} terms, {self.match.matched:,} genes>"
@@ -90,7 +90,9 @@ def enrich(
     match = match_names(list(dict.fromkeys(genes)), annotations.gene_data, what="the gene list")
     everyone, notes = np.arange(len(annotations.genes)), ["background: all annotated genes"]
     if universe is not None:
-        allowed = match_names(list(dict.fromkeys(universe)), annotations.gene_data, what="the background")
+        allowed = match_names(
+            list(dict.fromkeys(universe)), annotations.gene_data, what="the background"
+        )
         everyone, notes = allowed.genes, [f"background: {allowed}"]
     listed = np.flatnonzero(np.isin(everyone, match.genes))
     if not len(listed):
@@ -106,12 +108,19 @@ def enrich(
     _, term, d, m, n = overlaps(binary_matrix(np.zeros_like(listed), listed, (1, total)), matrix)
     log_p = hypergeometric(d, m, n, total)
     p = np.maximum(10**-log_p, np.finfo(float).tiny)
-    table = pd.DataFrame({"term": annotations.terms[tested[term]], "name": annotations.term_names[tested[term]]})
+    table = pd.DataFrame(
+        {"term": annotations.terms[tested[term]], "name": annotations.term_names[tested[term]]}
+    )
     table = table.assign(overlap=d.astype(int), list_size=len(listed), term_size=n.astype(int))
     table = table.assign(background=total, fold=d * total / (m * n), p=p)
     table = table.assign(fdr=benjamini_hochberg(p, len(tested)), log10_p=-log_p)
     table["oscal"] = BUILT_IN["oscal"].score(d, m, n, total)  # type: ignore[attr-defined]
-    members, names = matrix[listed].tocsc(), annotations.genes[everyone[listed]].to_numpy(dtype=object)
-    table["genes"] = ["|".join(names[members.indices[slice(*members.indptr[t : t + 2])]]) for t in term]
+    members, names = (
+        matrix[listed].tocsc(),
+        annotations.genes[everyone[listed]].to_numpy(dtype=object),
+    )
+    table["genes"] = [
+        "|".join(names[members.indices[slice(*members.indptr[t : t + 2])]]) for t in term
+    ]
     order = np.lexsort((term, n, -log_p, -(table["oscal"] if rank_by == "oscal" else log_p)))
     return Enrichment(table.iloc[order].reset_index(drop=True), len(tested), match, tuple(notes))

@@ -119,14 +119,19 @@ def _extremes(steps: Floats, orders: Ints, starts: Array, member_of: Array, size
             for at in range(starts[gene], starts[gene + 1]):
                 state[member_of[at], 4] += steps[row, gene]
         for at in range(len(sizes)):
-            state[at, 4], state[at, 5] = 1 / state[at, 4] if state[at, 4] else 0.0, 1 / (genes - sizes[at])
+            state[at, 4], state[at, 5] = (
+                1 / state[at, 4] if state[at, 4] else 0.0,
+                1 / (genes - sizes[at]),
+            )
         for rank in range(genes):
             gene = np.uint32(orders[row, rank])
             for at in range(starts[gene], starts[gene + 1]):
                 one = member_of[at]
                 fallen = (rank - state[one, 1]) * state[one, 5]
                 state[one, 3] = min(state[one, 3], state[one, 0] - fallen)
-                state[one, 0] += steps[row, gene] * state[one, 4] if state[one, 4] else 1 / sizes[one]
+                state[one, 0] += (
+                    steps[row, gene] * state[one, 4] if state[one, 4] else 1 / sizes[one]
+                )
                 state[one, 1] += 1
                 state[one, 2] = max(state[one, 2], state[one, 0] - fallen)
         for at in range(len(sizes)):

@@ -25,7 +25,9 @@ from genenet.names import NO_NAME, gene_table
 from genenet.ontology import Ontology, aspect_name, aspect_names
 
 _COMPLEX = re.compile(r"(?i)complex|GO:0032991")
-_RNA = re.compile(r"(?i)^(?!mRNA$).*RNA$|^rnacentral|^ribozyme$|SO:0000(655|25[23]|27[456])|SO:0001877")
+_RNA = re.compile(
+    r"(?i)^(?!mRNA$).*RNA$|^rnacentral|^ribozyme$|SO:0000(655|25[23]|27[456])|SO:0001877"
+)
 
 
 def read_annotations(
@@ -164,7 +166,9 @@ def _plain_rows(kind: Format, table: Table, options: TableOptions, separator: st
 
 
 def _release(head: str) -> str | None:
-    found = re.search(r"(?im)^!+ ?(?:date.generated|generated|date|[\w ]+ date): *([\d/-]{8,10})", head)
+    found = re.search(
+        r"(?im)^!+ ?(?:date.generated|generated|date|[\w ]+ date): *([\d/-]{8,10})", head
+    )
     return found[1] if found else None
 
 
@@ -201,7 +205,9 @@ def _name_objects(rows: Rows, gpi: PathLike | None) -> None:
         found = Column(known[role].codes[place], known[role].values)
         rows[role] = found.otherwise(rows.get(role) or blank, missing)
     if missing.any():
-        rows.account.note(f"{(place < 0).sum():,} rows name objects that the GPI lacks; they keep their ids.")
+        rows.account.note(
+            f"{(place < 0).sum():,} rows name objects that the GPI lacks; they keep their ids."
+        )
 
 
 def _drop_other_objects(rows: Rows, keep_rna: bool) -> None:
@@ -214,7 +220,9 @@ def _genes(rows: Rows) -> pd.DataFrame:
     """The table of all the file's genes, before filters. The `gene` column then indexes it."""
     if "accession" in rows and (nameless := rows["gene"].equals(*NO_NAME)).any():
         rows["gene"] = rows["gene"].otherwise(rows["accession"], nameless)
-        rows.account.map("no symbol, so named by accession", (~rows["gene"].equals(*NO_NAME))[nameless].sum())
+        rows.account.map(
+            "no symbol, so named by accession", (~rows["gene"].equals(*NO_NAME))[nameless].sum()
+        )
     rows["gene"] = rows["gene"].sorted()
     details = [rows.get(role) for role in ("description", "accession", "synonyms")]
     if not any(details):

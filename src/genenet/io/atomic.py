@@ -32,7 +32,9 @@ def write_files(folder: PathLike, files: Mapping[str, Content], remove: Iterable
             drafts = {}
             for name, content in files.items():
                 if (folder / name).exists() and not (folder / name).is_file():
-                    raise OutputError(f"{folder / name} exists and is not a file. Choose another name.")
+                    raise OutputError(
+                        f"{folder / name} exists and is not a file. Choose another name."
+                    )
                 draft = folder / f".{name[:100]}.{token_hex(4)}.part"
                 stack.callback(draft.unlink, missing_ok=True)
                 drafts[name] = draft, stack.enter_context(_open_draft(draft))
@@ -90,7 +92,9 @@ def _uninterrupted() -> Iterator[None]:
     """Put off Ctrl-C and a polite kill for the moment that the renames take."""
     caught: list[int] = []
     main = threading.current_thread() is threading.main_thread()
-    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if main and signal.getsignal(n) is not None]
+    numbers = [
+        n for n in (signal.SIGINT, signal.SIGTERM) if main and signal.getsignal(n) is not None
+    ]
     handlers = [signal.signal(number, lambda n, _: caught.append(n)) for number in numbers]
     try:
         yield

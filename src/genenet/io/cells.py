@@ -15,7 +15,7 @@ from genenet.errors import InputError
 Strings = Any  # a pyarrow array of text
 SPACE = " "  # as a separator: any run of blanks
 _HELD = "\x1f"  # stands for a separator inside quotes until the cell is cut out
-_MISSING = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none", "."]
+MISSING = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none", "."]
 
 
 def mask(flags: Any) -> Mask:
@@ -52,7 +52,11 @@ def hold_quoted(text: str, separator: str, width: int | None = None) -> str:
         # Lines that are rows as they stand hold two stray quotes, not one long cell.
         least = (width or 2) - 1
         if min(lines[0].count(separator), lines[-1].count(separator)) >= least:
-            if len(lines) > 2 or lines[-1][: lines[-1].find('"')].count(separator) or separator == "\t":
+            if (
+                len(lines) > 2
+                or lines[-1][: lines[-1].find('"')].count(separator)
+                or separator == "\t"
+            ):
                 return found[0]
         return found[0].replace("\n", " ").replace(separator, _HELD)
 
@@ -100,7 +104,10 @@ class Batch:
     def rest(self, start: int) -> tuple[Ints, Ints, Strings]:
         """The filled cells from column `start` on: their rows, columns and text."""
         counts = np.maximum(self.widths - start, 0)
-        places, rows = ranges(self.starts + start, counts), np.repeat(np.arange(len(counts)), counts)
+        places, rows = (
+            ranges(self.starts + start, counts),
+            np.repeat(np.arange(len(counts)), counts),
+        )
         cells = pc.utf8_trim_whitespace(self.cells.take(places))
         filled = mask(pc.and_(pc.not_equal(cells, ""), pc.not_equal(cells, '""')))
         return rows[filled], (places - self.starts[rows])[filled], cells.filter(filled)
@@ -116,7 +123,7 @@ def numbers(cells: Strings, label: str) -> tuple[Floats, Mask]:
         return cells.cast(pa.float64()).to_numpy(), np.zeros(len(cells), dtype=bool)
     except pa.ArrowInvalid:
         cells = pc.replace_substring(pc.utf8_lower(cells), "\u2212", "-")
-    missing = mask(pc.is_in(cells, pa.array(_MISSING)))
+    missing = mask(pc.is_in(cells, pa.array(MISSING)))
 
     def any_like(pattern: str) -> Strings:
         return cells.filter(pc.match_substring_regex(cells, pattern))[:1].to_pylist()
@@ -126,7 +133,9 @@ def numbers(cells: Strings, label: str) -> tuple[Floats, Mask]:
         grouped = pc.match_substring_regex(cells, r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$")
         with_comma = pc.match_substring_regex(cells, r"^[-+]?[\d.]*\d,\d")
         if pc.any(pc.and_not(with_comma, grouped)).as_py():
-            cells = pc.replace_substring_regex(cells, r"^([-+]?[1-9]\d{0,2})\.(\d{3})(,|$)", r"\1\2\3")
+            cells = pc.replace_substring_regex(
+                cells, r"^([-+]?[1-9]\d{0,2})\.(\d{3})(,|$)", r"\1\2\3"
+            )
             cells = pc.replace_substring(cells, ",", ".")
         elif any_like(r"\.\d|,\d+,"):
             cells = pc.replace_substring(cells, ",", "")

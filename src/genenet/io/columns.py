@@ -16,16 +16,27 @@ from genenet.io.headers import (
 from genenet.io.table import Table
 
 GO_ID = re.compile(r"(?i)\bGO[:_](\d{7})\b")
-SYMBOL = ("(hgnc|mgi|gene|official|officialgene)?symbol", "genenamesprimary", "(external)?genenames?")
+SYMBOL = (
+    "(hgnc|mgi|gene|official|officialgene)?symbol",
+    "genenamesprimary",
+    "(external)?genenames?",
+)
 _DETAILS = {
     "evidence": "(go)?(term)?evidence(code)?|golinkagetype",
     "qualifier": "qualifiers?",
     "taxon": "tax(on)?id|taxon|organismid",
     "description": "genedescription|proteinnames?",
 }
-_WEIGHT = ("weights?", "(combined|confidence|edge|interaction)?(score|weight)|confidence|similarity")
-_LABEL = "label|class|y|interacts?|interacting|(is)?(true|positive|interaction|edge)|gold(standard)?"
-_NO_WEIGHT = r"(adj)?[pqe](val(ue)?|adj)?|fdr|.*(pubmed|pmid|id|year|dist(ance)?|rank|reference|sign)s?"
+_WEIGHT = (
+    "weights?",
+    "(combined|confidence|edge|interaction)?(score|weight)|confidence|similarity",
+)
+_LABEL = (
+    "label|class|y|interacts?|interacting|(is)?(true|positive|interaction|edge)|gold(standard)?"
+)
+_NO_WEIGHT = (
+    r"(adj)?[pqe](val(ue)?|adj)?|fdr|.*(pubmed|pmid|id|year|dist(ance)?|rank|reference|sign)s?"
+)
 
 
 def _chosen(table: Table, columns: Sequence[str | int], roles: list[str]) -> dict[str, int]:
@@ -88,7 +99,10 @@ def annotation_roles(table: Table, columns: Sequence[str | int] | None) -> dict[
         others = [at for at in others if not re.search("name", key(table.name(at)))]
         roles |= {"gene": symbol} | ({"accession": others[0]} if others else {})
     stem = re.sub("(accessions?|ids?)$", "", key(table.name(term)))
-    if stem and (label := table.find(f"{stem}(name|description|term)")) not in (None, *roles.values()):
+    if stem and (label := table.find(f"{stem}(name|description|term)")) not in (
+        None,
+        *roles.values(),
+    ):
         roles["term_name"] = label or 0
     table.account.note(
         f"Genes are from {table.name(roles['gene'])} and terms from {table.name(term)}; "
@@ -118,7 +132,11 @@ def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str
         used = two_or_more(table)
         pairs = network_pair(table) or [(used[0], used[2] if _is_sif(table, used) else used[1])]
         roles = {"gene_a": pairs[0][0], "gene_b": pairs[0][1]}
-        if pairs[1:] and _says(table, pairs[1][0], GENE_WORDS) and "source" not in table.name(pairs[0][0]):
+        if (
+            pairs[1:]
+            and _says(table, pairs[1][0], GENE_WORDS)
+            and "source" not in table.name(pairs[0][0])
+        ):
             roles |= {"accession_a": pairs[1][0], "accession_b": pairs[1][1]}
     spare = [at for at in used if at not in roles.values()]
     label, weight = table.find(_LABEL), table.find(*_WEIGHT)
@@ -131,13 +149,19 @@ def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str
     if weight not in spare and spare and (len(spare) == 1 or not table.header):
         values = table.values(spare[0])
         numeric = 2 * sum(map(is_number, values)) > len(values)
-        weight = spare[0] if numeric and not re.fullmatch(_NO_WEIGHT, key(table.name(spare[0]))) else None
+        weight = (
+            spare[0]
+            if numeric and not re.fullmatch(_NO_WEIGHT, key(table.name(spare[0])))
+            else None
+        )
     if weight in spare:
         roles["weight"] = weight or 0
     shown = {"weight": ", weighted by", "label": ", labelled as true or false by"}
     more = "".join(f"{text} {table.name(roles[r])}" for r, text in shown.items() if r in roles)
     if len(used) > 2:
-        table.account.note(f"Edges join {table.name(roles['gene_a'])} and {table.name(roles['gene_b'])}{more}.")
+        table.account.note(
+            f"Edges join {table.name(roles['gene_a'])} and {table.name(roles['gene_b'])}{more}."
+        )
     return roles
 
 
@@ -146,7 +170,16 @@ def is_negative(cell: str) -> bool:
 
 
 def _is_flag(cell: str) -> bool:
-    return is_negative(cell) or cell.lower() in ("1", "1.0", "1,0", "true", "yes", "y", "pos", "positive")
+    return is_negative(cell) or cell.lower() in (
+        "1",
+        "1.0",
+        "1,0",
+        "true",
+        "yes",
+        "y",
+        "pos",
+        "positive",
+    )
 
 
 def _is_sif(table: Table, used: list[int]) -> bool:
@@ -156,7 +189,10 @@ def _is_sif(table: Table, used: list[int]) -> bool:
     if table.header:
         return bool(re.fullmatch("interaction(type)?|type|relation", key(table.name(used[1]))))
     kinds = {value.lower() for value in table.values(used[1])}
-    return all(re.fullmatch(r"pp|pd|pr|rc|cr|gl|pm|mp|\w*(interacts|binds|ates|inhibits)[\w -]*", k) for k in kinds)
+    return all(
+        re.fullmatch(r"pp|pd|pr|rc|cr|gl|pm|mp|\w*(interacts|binds|ates|inhibits)[\w -]*", k)
+        for k in kinds
+    )
 
 
 def looks_like_interactions(table: Table) -> bool | None:

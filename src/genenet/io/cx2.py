@@ -24,7 +24,10 @@ def cx2_bytes(network: Network, name: str = "network") -> Iterator[bytes | memor
     """The network needs the node columns `x` and `y`."""
     nodes, edges = export_tables(network)
     x, y = as_text(nodes.pop("x")), as_text(nodes.pop("y"))
-    nodes, edges = nodes.drop(columns=["label", "shared name"]), edges.drop(columns="shared interaction")
+    nodes, edges = (
+        nodes.drop(columns=["label", "shared name"]),
+        edges.drop(columns="shared interaction"),
+    )
     declared = {"networkAttributes": {"name": {"d": "string"}}}
     declared |= {"nodes": _declare(nodes), "edges": _declare(edges)}
     counts = dict.fromkeys(["attributeDeclarations", "networkAttributes"], 1)
@@ -95,7 +98,11 @@ def _style(network: Network) -> dict[str, Any]:
         ]
         return mapping("CONTINUOUS", attribute, declared, map=spans)
 
-    data, by_node, by_edge = network.node_data, {"NODE_LABEL": mapping("PASSTHROUGH", "name", "string")}, {}
+    data, by_node, by_edge = (
+        network.node_data,
+        {"NODE_LABEL": mapping("PASSTHROUGH", "name", "string")},
+        {},
+    )
     if "community" in data and kind(data["community"]) == "integer":
         numbers = data["community"].dropna().unique().astype(int)
         colours = zip(numbers.tolist(), community_colours(numbers), strict=True)
@@ -105,7 +112,9 @@ def _style(network: Network) -> dict[str, Any]:
         marked = [{"v": True, "vp": "diamond"}]
         by_node["NODE_SHAPE"] = mapping("DISCRETE", "listed", "boolean", map=marked)
     if "genes" in data and kind(data["genes"]) == "integer":  # a network of communities
-        by_node["NODE_WIDTH"] = rising("genes", "integer", data["genes"], NODE_SIZE / 2, 2 * NODE_SIZE)
+        by_node["NODE_WIDTH"] = rising(
+            "genes", "integer", data["genes"], NODE_SIZE / 2, 2 * NODE_SIZE
+        )
     if len(network):
         by_edge["EDGE_WIDTH"] = rising("weight", "double", network.weight, 0.5, 5.0)
     node = {"NODE_SHAPE": "ellipse", "NODE_WIDTH": NODE_SIZE, "NODE_HEIGHT": NODE_SIZE}
@@ -118,7 +127,12 @@ def _style(network: Network) -> dict[str, Any]:
 
 
 def read_cx2(file: InputFile) -> Network:
-    aspects: dict[str, list[Any]] = {"attributeDeclarations": [], "nodes": [], "edges": [], "status": []}
+    aspects: dict[str, list[Any]] = {
+        "attributeDeclarations": [],
+        "nodes": [],
+        "edges": [],
+        "status": [],
+    }
     try:
         for fragment in read_json(file):
             for name in aspects.keys() & fragment.keys():
@@ -128,7 +142,9 @@ def read_cx2(file: InputFile) -> Network:
         nodes, edges = (_attributes(aspects, scope) for scope in ("nodes", "edges"))
         nodes = nodes.set_axis([node["id"] for node in aspects["nodes"]])
         if all("x" in node and "y" in node for node in aspects["nodes"]):
-            nodes = nodes.assign(**{axis: [node[axis] for node in aspects["nodes"]] for axis in "xy"})
+            nodes = nodes.assign(
+                **{axis: [node[axis] for node in aspects["nodes"]] for axis in "xy"}
+            )
         edges["source"], edges["target"] = ([e[end] for e in aspects["edges"]] for end in "st")
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{file.label} is not laid out as CX2: {error!r}.") from error
@@ -137,7 +153,9 @@ def read_cx2(file: InputFile) -> Network:
 
 def _attributes(aspects: dict[str, list[Any]], scope: str) -> pd.DataFrame:
     elements = aspects[scope]
-    table = pd.DataFrame([element.get("v", {}) for element in elements]).reindex(range(len(elements)))
+    table = pd.DataFrame([element.get("v", {}) for element in elements]).reindex(
+        range(len(elements))
+    )
     for declarations in aspects["attributeDeclarations"]:
         for name, facts in declarations.get(scope, {}).items():
             table = table.rename(columns={facts.get("a", name): name})

@@ -20,7 +20,9 @@ from genenet.network import Network
 EXTENSIONS = (".graphml", ".cx2", ".tsv", ".csv", ".sif")
 
 
-def write_network(network: Network, path: PathLike, *, communities: Communities | None = None) -> None:
+def write_network(
+    network: Network, path: PathLike, *, communities: Communities | None = None
+) -> None:
     """Write GraphML, CX2, TSV, CSV or SIF, by the extension; `.gz` after it compresses.
 
     With `communities`, each node gets its levels and a position that keeps them together. CX2
@@ -39,7 +41,9 @@ def network_extension(path: PathLike) -> str:
     extension = Path(str(path).lower().removesuffix(".gz")).suffix
     extension = {".txt": ".tsv", ".xml": ".graphml"}.get(extension, extension)
     if extension not in EXTENSIONS:
-        raise OptionError(f"The name {path} does not say a format. End it in {', '.join(EXTENSIONS)}.")
+        raise OptionError(
+            f"The name {path} does not say a format. End it in {', '.join(EXTENSIONS)}."
+        )
     return extension
 
 

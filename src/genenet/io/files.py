@@ -123,7 +123,9 @@ class InputFile:
             raise InputError(f"{self.label} is not UTF-8 text. Save it as UTF-8, or as .xlsx.")
         if not head.strip():
             raise InputError(f"{self.label} is empty.")
-        if re.match(r"(?is)\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)", head):
+        if re.match(
+            r"(?is)\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)", head
+        ):
             raise InputError(
                 f"{self.label} is a web page, not data. A download probably failed: fetch the file "
                 "again from its direct address."

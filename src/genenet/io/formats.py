@@ -67,7 +67,9 @@ def _row(*patterns: str | None, least: int = 0) -> Callable[[list[str]], bool]:
 def _both(**columns: str) -> dict[str, str]:
     """The columns of interactors A and B, which differ where `{}` stands."""
     sides = {"a": "[a1]", "b": "[b2]"}
-    return {f"{r}_{s}": name.format(mark) for r, name in columns.items() for s, mark in sides.items()}
+    return {
+        f"{r}_{s}": name.format(mark) for r, name in columns.items() for s, mark in sides.items()
+    }
 
 
 _TERM, _ECO, _ANY = r"[A-Z]\w*:\w+", r"ECO:\d+", None
@@ -102,14 +104,30 @@ TABLE_FORMATS = [
         "gpi",
         "GPI 2",
         NAMES,
-        {"accession": 0, "gene": 1, "description": 2, "synonyms": 3, "type": 4, "taxon": 5, "xrefs": 9},
+        {
+            "accession": 0,
+            "gene": 1,
+            "description": 2,
+            "synonyms": 3,
+            "type": 4,
+            "taxon": 5,
+            "xrefs": 9,
+        },
         fits=_row(".+:.+", _ANY, _ANY, _ANY, _ANY, r"(NCBI)?Taxon:\d+"),
     ),
     Format(
         "gpi",
         "GPI 1",
         NAMES,
-        {"accession": 1, "gene": 2, "description": 3, "synonyms": 4, "type": 5, "taxon": 6, "xrefs": 8},
+        {
+            "accession": 1,
+            "gene": 2,
+            "description": 3,
+            "synonyms": 4,
+            "type": 5,
+            "taxon": 6,
+            "xrefs": 8,
+        },
         fits=_row(_ANY, ".+", _ANY, _ANY, _ANY, _ANY, r"(NCBI)?Taxon:\d+"),
     ),
     Format(
@@ -125,7 +143,15 @@ TABLE_FORMATS = [
         "gene2go",
         "NCBI gene2go",  # as grep leaves it: one taxon, and no header
         ANNOTATIONS,
-        {"taxon": 0, "gene": 1, "term": 2, "evidence": 3, "qualifier": 4, "term_name": 5, "aspect": 7},
+        {
+            "taxon": 0,
+            "gene": 1,
+            "term": 2,
+            "evidence": 3,
+            "qualifier": 4,
+            "term_name": 5,
+            "aspect": 7,
+        },
         fits=_row(r"\d+", r"\d+", r"GO:\d+", *[_ANY] * 4, "Process|Function|Component"),
         least_cells=8,
     ),
@@ -176,7 +202,14 @@ TABLE_FORMATS = [
         "PSI-MITAB",
         NETWORK,
         {"accession_a": 0, "accession_b": 1, "other_a": 2, "other_b": 3, "alias_a": 4, "alias_b": 5}
-        | {"organism_a": 9, "organism_b": 10, "system": 11, "type_a": 20, "type_b": 21, "negative": 35},
+        | {
+            "organism_a": 9,
+            "organism_b": 10,
+            "system": 11,
+            "type_a": 20,
+            "type_b": 21,
+            "negative": 35,
+        },
         fits=_row(_INTERACTOR, _INTERACTOR, *[_ANY] * 7, "-|taxid:.+", "-|taxid:.+", least=15),
         least_cells=15,
     ),
@@ -200,7 +233,11 @@ TABLE_FORMATS = [
         "string-info",
         "STRING protein info",
         NAMES,
-        {"accession": "(string)?protein(external)?id", "gene": "preferredname", "description": "annotation"},
+        {
+            "accession": "(string)?protein(external)?id",
+            "gene": "preferredname",
+            "description": "annotation",
+        },
     ),
     Format(
         "string-aliases",
@@ -223,16 +260,24 @@ PLAIN, COMPLEXES = Format("table", "a table", EITHER), Format("complexes", "comp
 FORMATS = {f.name: f for f in (*TABLE_FORMATS, *_DOCUMENTS, GMT, SIF, PLAIN, COMPLEXES)}
 
 
-def identify(file: InputFile, options: TableOptions, least: int = 2) -> tuple[Format, Table | None]:
-    """The file's format and, if it is a table, that table. Its rows have `least` cells or more."""
+def document_format(file: InputFile, options: TableOptions) -> Format | None:
+    """The file's format, if it is one that is known by its opening and not by its columns."""
     asked = (options.get("format") or "").lower()
     if asked and asked not in FORMATS:
         raise unknown("format", asked, FORMATS)
     for document, pattern in _DOCUMENTS.items():
         if asked == document.name or (not asked and re.search(pattern, file.head[:50_000])):
-            return document, None
+            return document
     if not asked and re.match(r'\s*(<\?xml|<\w+[ >]\S*xmlns|[\[{]\s*["{\[])', file.head):
         raise InputError(f"{file.label} is XML or JSON of a kind that genenet does not read.")
+    return None
+
+
+def identify(file: InputFile, options: TableOptions, least: int = 2) -> tuple[Format, Table | None]:
+    """The file's format and, if it is a table, that table. Its rows have `least` cells or more."""
+    if document := document_format(file, options):
+        return document, None
+    asked = (options.get("format") or "").lower()
     view = preview(file, options.get("separator"), one_column=least == 1)
     for known in TABLE_FORMATS:
         if asked in ("", known.name) and (table := known.open(view)):
@@ -270,7 +315,10 @@ def _lists(view: Preview, kind: Format) -> Table:
         if kind is SIF and view.separator == " ":
             types = {cells[1] for cells in view.below(row) if len(cells) > 2}
             title = row.filled > 1 and len(view.below(row)) > 20 and row.cells[1] not in types
-            title = title and sum(bool(re.fullmatch("[A-Za-z:,]+", c)) for c in row.cells) > row.filled / 2
+            title = (
+                title
+                and sum(bool(re.fullmatch("[A-Za-z:,]+", c)) for c in row.cells) > row.filled / 2
+            )
         names = [cell for cell in row.cells if cell]
         header = all(headers.is_known(c) and not re.search(r"\d|[a-z][A-Z]$", c) for c in names[:2])
         if not title and not (header and len(names) > 1 and view.below(row)):

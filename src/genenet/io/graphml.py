@@ -63,10 +63,14 @@ def _data(prefix: str, table: pd.DataFrame) -> list[Strings]:
 
 def _escaped(column: pd.Series) -> Strings:
     text = as_text(column)
-    if not pc.any(pc.match_substring_regex(text.unique(), r'[\x00-\x1f&<>"\x{fffe}\x{ffff}]')).as_py():
+    if not pc.any(
+        pc.match_substring_regex(text.unique(), r'[\x00-\x1f&<>"\x{fffe}\x{ffff}]')
+    ).as_py():
         return text
     if illegal := text.filter(pc.match_substring_regex(text, _ILLEGAL)).to_pylist():
-        raise OutputError(f"{illegal[0][:60]!r} holds a control character, which XML forbids. Rename it.")
+        raise OutputError(
+            f"{illegal[0][:60]!r} holds a control character, which XML forbids. Rename it."
+        )
     for character, escape in _ESCAPES.items():
         text = pc.replace_substring(text, character, escape)
     return text
@@ -89,10 +93,14 @@ def read_graphml(file: InputFile) -> Network:
             found[tag].append(row)
     tables = {}
     for scope, rows in found.items():
-        raw = pd.DataFrame(rows, columns=[" ", "  ", *(k for s, k in keys if s == scope)], dtype="str")
+        raw = pd.DataFrame(
+            rows, columns=[" ", "  ", *(k for s, k in keys if s == scope)], dtype="str"
+        )
         if raw[[" "] if scope == "node" else [" ", "  "]].isna().any(axis=None):
             raise InputError(f"{file.label} has {scope}s without their ids.")
-        columns = {facts[0]: _typed(raw[k], *facts[1:]) for (s, k), facts in keys.items() if s == scope}
+        columns = {
+            facts[0]: _typed(raw[k], *facts[1:]) for (s, k), facts in keys.items() if s == scope
+        }
         table = pd.DataFrame(columns, index=raw.index).dropna(axis=1, how="all")
         ends = {"source": raw[" "], "target": raw["  "]}
         tables[scope] = table.set_axis(raw[" "]) if scope == "node" else table.assign(**ends)

@@ -2,25 +2,127 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from os.path import commonpath
 
 GENE_WORDS = frozenset(
-    "gene genes symbol symbols orf locus protein proteins entrez entrezid ensembl uniprot "
-    "uniprotkb hgnc geneid genename genesymbol query entry member members subunit subunits "
-    "transcript probe probeset entity".split()
+    [
+        "gene",
+        "genes",
+        "symbol",
+        "symbols",
+        "orf",
+        "locus",
+        "protein",
+        "proteins",
+        "entrez",
+        "entrezid",
+        "ensembl",
+        "uniprot",
+        "uniprotkb",
+        "hgnc",
+        "geneid",
+        "genename",
+        "genesymbol",
+        "query",
+        "entry",
+        "member",
+        "members",
+        "subunit",
+        "subunits",
+        "transcript",
+        "probe",
+        "probeset",
+        "entity",
+    ]
 )
 TERM_WORDS = frozenset(
-    "term terms go gos goid goslim ontology pathway pathways domain domains pfam interpro set sets "
-    "geneset gs complex complexes category annotation annotations property function disease "
-    "phenotype community module cluster group class family kegg reactome mesh pubmed pmid article "
-    "feature signature process".split()
+    [
+        "term",
+        "terms",
+        "go",
+        "gos",
+        "goid",
+        "goslim",
+        "ontology",
+        "pathway",
+        "pathways",
+        "domain",
+        "domains",
+        "pfam",
+        "interpro",
+        "set",
+        "sets",
+        "geneset",
+        "gs",
+        "complex",
+        "complexes",
+        "category",
+        "annotation",
+        "annotations",
+        "property",
+        "function",
+        "disease",
+        "phenotype",
+        "community",
+        "module",
+        "cluster",
+        "group",
+        "class",
+        "family",
+        "kegg",
+        "reactome",
+        "mesh",
+        "pubmed",
+        "pmid",
+        "article",
+        "feature",
+        "signature",
+        "process",
+    ]
 )
-DIRECTED_WORDS = frozenset("tf regulator regulators mirna factor targets".split())
-PAIR_WORDS = frozenset("source target from to node interactor partner bait prey vertex".split())
+DIRECTED_WORDS = frozenset(["tf", "regulator", "regulators", "mirna", "factor", "targets"])
+PAIR_WORDS = frozenset(
+    ["source", "target", "from", "to", "node", "interactor", "partner", "bait", "prey", "vertex"]
+)
 _OTHER_WORDS = frozenset(
-    "id ids name names accession identifier weight score label description type evidence code "
-    "official stable systematic standard tag value rank interaction confidence qualifier aspect "
-    "sample condition alias synonym synonyms transcription list ncbi combined degree old new".split()
+    [
+        "id",
+        "ids",
+        "name",
+        "names",
+        "accession",
+        "identifier",
+        "weight",
+        "score",
+        "label",
+        "description",
+        "type",
+        "evidence",
+        "code",
+        "official",
+        "stable",
+        "systematic",
+        "standard",
+        "tag",
+        "value",
+        "rank",
+        "interaction",
+        "confidence",
+        "qualifier",
+        "aspect",
+        "sample",
+        "condition",
+        "alias",
+        "synonym",
+        "synonyms",
+        "transcription",
+        "list",
+        "ncbi",
+        "combined",
+        "degree",
+        "old",
+        "new",
+    ]
 )
 _VOCABULARY = GENE_WORDS | TERM_WORDS | DIRECTED_WORDS | PAIR_WORDS | _OTHER_WORDS
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?%?")
@@ -28,7 +130,9 @@ _NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?%?")
 
 def words(cell: str) -> list[str]:
     """The lower-case words of a name such as `geneID_1`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("PubMed|UniProt|InterPro|MeSH|miRNA", _low, cell))
+    spaced = re.sub(
+        r"(?<=[a-z])(?=[A-Z])", " ", re.sub("PubMed|UniProt|InterPro|MeSH|miRNA", _low, cell)
+    )
     return re.findall(r"[a-z]+|\d+", spaced.lower())
 
 
@@ -97,7 +201,7 @@ def _sign(cell: str, column: list[str], all_known: bool) -> int:
         return -2 if re.search(r"\d", cell) else -1
     if re.search(r"\d\d", cell) or len(column) < 2:
         return 0
-    prefix = commonprefix(column).rstrip("0123456789")
+    prefix = commonpath(column).rstrip("0123456789")
     if all(map(is_number, column)):
         return 2
     if prefix and all(re.match(r"\d{3}", value[len(prefix) :]) for value in column):

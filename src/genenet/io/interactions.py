@@ -12,8 +12,12 @@ from genenet.names import NO_NAME
 STRING_FLOOR = 400  # STRING's "medium confidence", out of 1000
 _FIELD = re.compile(r'([^:|"]+):("[^"]*"|[^|(]*)(?:\(("[^"]*"|[^|]*)\))?')
 _GENETIC = re.compile(r"(?i)genetic|synthetic|suppress|MI:(0208|079[4-9]|080[0-2]|093[35]|2402)")
-_NOT_A_PROTEIN = re.compile(r"(?i)small molecule|nucleic|\b\w*[DR]NA\b|polysacch|complex|molecule set")
-_OTHER_DATABASES = re.compile(r"(?i)(chebi|chembl|pubchem|drugbank|rnacentral|complex ?portal|ddbj)")
+_NOT_A_PROTEIN = re.compile(
+    r"(?i)small molecule|nucleic|\b\w*[DR]NA\b|polysacch|complex|molecule set"
+)
+_OTHER_DATABASES = re.compile(
+    r"(?i)(chebi|chembl|pubchem|drugbank|rnacentral|complex ?portal|ddbj)"
+)
 
 
 def biogrid(rows: Rows, genetic: bool) -> None:

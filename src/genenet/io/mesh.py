@@ -10,19 +10,26 @@ from genenet.ontology import Ontology
 _TREE_NUMBERS = re.compile(r"[A-Z]\d\d(\.\d+)*([|;, ]+[A-Z]\d\d(\.\d+)*)*")
 
 
+def tree_column(table: Table) -> int | None:
+    filled = ((at, table.values(at)) for at in table.used[1:])
+    dotted = (
+        at
+        for at, cells in filled
+        if "." in "".join(cells) and all(map(_TREE_NUMBERS.fullmatch, cells))
+    )
+    return next(dotted, None)
+
+
 def read_tree(table: Table) -> Ontology | None:
     """From a table of descriptor, name and tree numbers, or `name;number` as in NLM's mtrees.
 
     All trees hang under one root. A descriptor counts toward
     every descriptor above any of its places in the tree.
     """
-    places = [
-        at for at in table.used[1:] if (cells := table.values(at)) and all(map(_TREE_NUMBERS.fullmatch, cells))
-    ]
-    if not places:
+    if (numbers := tree_column(table)) is None:
         return None
-    named = table.used[1] if table.used[1] != places[0] else table.used[0]
-    rows = table.read({"id": table.used[0], "name": named, "numbers": places[0]})
+    named = table.used[1] if table.used[1] != numbers else table.used[0]
+    rows = table.read({"id": table.used[0], "name": named, "numbers": numbers})
     table.account.format, table.account.rows = "MeSH descriptors", 0
     terms = pd.DataFrame({"id": rows["id"].cells, "name": rows["name"].cells}).drop_duplicates("id")
     cells = zip(rows["id"].cells.tolist(), rows["numbers"].cells.tolist(), strict=True)

@@ -122,7 +122,11 @@ def read_genes(path: PathLike, **options: Unpack[TableOptions]) -> pd.DataFrame:
         raise InputError(f"{file.label} lists no genes.")
     roles = {"gene": table.locate(chosen[0]) if chosen else [*named, *table.used][0]}
     if table.name(0) == "gene":
-        roles |= {c: at for at, c in enumerate(table.header or []) if c in (*NAME_COLUMNS, "terms", "in_training")}
+        roles |= {
+            c: at
+            for at, c in enumerate(table.header or [])
+            if c in (*NAME_COLUMNS, "terms", "in_training")
+        }
     table.even = False
     rows = table.read(roles)
     if len(table.sample) == 1 and " " in table.sample[0][0]:
@@ -134,7 +138,11 @@ def _listed(rows: Rows, role: str) -> pd.DataFrame:
     rows.drop(rows[role].equals(*NO_NAME), "no gene name")
     rows.check_names(role)
     data = {name: rows[name].cells for name in NAME_COLUMNS if name in rows}
-    genes = pd.DataFrame(data).set_axis(rows[role].cells) if data else pd.DataFrame(index=rows[role].cells)
+    genes = (
+        pd.DataFrame(data).set_axis(rows[role].cells)
+        if data
+        else pd.DataFrame(index=rows[role].cells)
+    )
     if "terms" in rows and rows["terms"].test(str.isdigit).all():
         genes["terms"] = rows.numbers("terms", "a count")
     if "in_training" in rows:
@@ -145,7 +153,7 @@ def _listed(rows: Rows, role: str) -> pd.DataFrame:
 def read_pairs(path: PathLike, **options: Unpack[TableOptions]) -> pd.DataFrame:
     """Read pairs of names as they stand: in order, with repeats and self-pairs."""
     file = InputFile(path, options.get("member"))
-    kind, table = formats.identify(file, options | {"format": "table"})
+    _kind, table = formats.identify(file, options | {"format": "table"})
     assert table is not None
     roles = columns.network_roles(table, options.get("columns"))
     rows = table.read({role: roles[role] for role in ("gene_a", "gene_b")})

@@ -52,7 +52,9 @@ def read_network(
     if kind in (formats.COMPLEXES, formats.GMT):
         from genenet.io.annotations import read_annotations
 
-        as_sets: TableOptions = options | {"format": "table"} if kind is formats.COMPLEXES else options
+        as_sets: TableOptions = (
+            options | {"format": "table"} if kind is formats.COMPLEXES else options
+        )
         return _within_sets(read_annotations(path, names=names, partners=False, **as_sets))
     settings: dict[str, Any] = {"min_score": min_score, "channel": channel, "genetic": genetic}
     return network_from(file, kind, table, names=names, **settings, **options)
@@ -103,7 +105,9 @@ def _read_table(
             extra = [name for name in (table.header or [])[3:] if name and name not in roles]
             roles |= {name: table.locate(name) for name in extra}
     elif kind.name == "string":
-        roles["weight"] = table.locate(channel) if channel else roles.get("experimental", roles["weight"])
+        roles["weight"] = (
+            table.locate(channel) if channel else roles.get("experimental", roles["weight"])
+        )
     rows, weight = table.read(roles, taxon=taxon), None
     if kind.name == "biogrid":
         interactions.biogrid(rows, genetic)
@@ -116,7 +120,9 @@ def _read_table(
     elif "weight" in rows:
         rows.drop(rows["gene_a"].equals("") | rows["gene_b"].equals(""), "no gene name")
         weight = rows.numbers("weight", "a weight")
-        problem = "is not a weight. Give every edge a finite number, or use --columns to ignore them"
+        problem = (
+            "is not a weight. Give every edge a finite number, or use --columns to ignore them"
+        )
         rows.refuse(~np.isfinite(weight), "weight", problem)
     data = pd.DataFrame({name: _typed(rows[name].cells) for name in extra}) if extra else None
     return _assemble(rows, weight, data)
@@ -142,7 +148,10 @@ def _typed(cells: pd.Index) -> Any:
     if cells.isin(["true", "false"]).all():
         return cells == "true"
     filled = cells[cells != ""]
-    if len(filled) and np.asarray(filled.str.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")).all():
+    if (
+        len(filled)
+        and np.asarray(filled.str.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")).all()
+    ):
         return pd.to_numeric(cells)
     return cells
 
@@ -159,7 +168,9 @@ def _read_sif(table: Table) -> Network:
     rows.account.rows -= len(isolated)
     edges = pd.DataFrame({"source": rows["gene_a"].cells, "target": rows["gene_b"].cells})
     edges["interaction"] = rows["type"].cells
-    return Network.from_pandas(edges, nodes=isolated if len(isolated) else None, account=rows.account)
+    return Network.from_pandas(
+        edges, nodes=isolated if len(isolated) else None, account=rows.account
+    )
 
 
 def _refuse_annotations(table: Table, roles: dict[str, int]) -> None:
@@ -167,7 +178,11 @@ def _refuse_annotations(table: Table, roles: dict[str, int]) -> None:
         values = table.values(place)
         others = table.values(roles["gene_a"] + roles["gene_b"] - place)
         terms = columns.holds_go(table, place) and not any(map(columns.GO_ID.search, others))
-        if terms or (values and all("." in v and columns.is_number(v) for v in values[:50]) and len(values) > 5):
+        if terms or (
+            values
+            and all("." in v and columns.is_number(v) for v in values[:50])
+            and len(values) > 5
+        ):
             raise InputError(
                 f"{table.account.label} is not a network: {table.name(place)} holds "
                 f"{examples(values, 2)}, not genes. Choose the two ends of each edge with --columns."
@@ -193,5 +208,7 @@ def _within_sets(sets: Annotations) -> Network:
     ends = np.repeat(members.indices, later), members.indices[ranges(places + 1, later)]
     network = Network.from_codes(sets.gene_data, *ends, lists_nodes=False)
     account = sets.account.copy()
-    account.note(f"Every two members of a set make an edge: {len(network):,} in {len(sizes):,} sets.")
+    account.note(
+        f"Every two members of a set make an edge: {len(network):,} in {len(sizes):,} sets."
+    )
     return replace(network, account=account, named_first=None)

@@ -38,7 +38,9 @@ def read_ontology(path: PathLike) -> Ontology:
 def _tagged(chunk: str) -> tuple[Strings, Strings]:
     """The tag and the value of each line that matters."""
     lines = split_lines(chunk)
-    first = np.frombuffer(lines.buffers()[2], np.uint8)[np.frombuffer(lines.buffers()[1], np.int32)[:-1]]
+    first = np.frombuffer(lines.buffers()[2], np.uint8)[
+        np.frombuffer(lines.buffers()[1], np.int32)[:-1]
+    ]
     # Definitions, synonyms and cross-references are most of the file; their first letter tells.
     lines = lines.filter(np.isin(first, list(b"[inar \tINAR")))
     parts = pc.split_pattern(lines, ":", max_splits=1)
@@ -89,7 +91,8 @@ def _read_obo(file: InputFile) -> Ontology:
         {
             "child": owners(pd.concat([is_a, related])),
             "parent": pd.concat([is_a, word(related, 1)]).array,
-            "relation": ["is_a"] * len(is_a) + relation.mask(relation.isin(_PART_OF), "part_of").tolist(),
+            "relation": ["is_a"] * len(is_a)
+            + relation.mask(relation.isin(_PART_OF), "part_of").tolist(),
         }
     )
     if in_term[-1:].all():  # a whole file ends with its relations, or else lacks no term
@@ -151,7 +154,9 @@ def _read_obographs(file: InputFile) -> Ontology:
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{file.label} is not laid out as OBO Graphs: {error!r}.") from error
     return Ontology.from_pandas(
-        pd.DataFrame(terms, columns=["id", "name", "aspect", "obsolete"]).astype({"obsolete": bool}),
+        pd.DataFrame(terms, columns=["id", "name", "aspect", "obsolete"]).astype(
+            {"obsolete": bool}
+        ),
         pd.DataFrame(links, columns=["child", "parent", "relation"]),
         aliases=aliases,
         account=Account(file.label, "OBO Graphs JSON", release),

@@ -134,7 +134,9 @@ class Rows:
         if wrong.any():
             at = int(np.argmax(wrong))
             cell = self[role].values[self[role].codes[at]]
-            raise InputError(f"{self.account.label}, line {self.lines[at]}: {cell[:60]!r} {problem}.")
+            raise InputError(
+                f"{self.account.label}, line {self.lines[at]}: {cell[:60]!r} {problem}."
+            )
 
     def check_names(self, *roles: str) -> None:
         """Refuse names that hold bytes of another encoding, which would merge or lose genes."""

@@ -59,7 +59,11 @@ def read_wide(table: Table) -> Rows | None:
     if not used or len(table.sample[0]) <= used[0]:
         return None
     later = [cell for row in table.sample for cell in row[used[0] + 1 :] if cell]
-    if table.header and len(used) > 2 and {cell.lower() for cell in later} <= {"0", "1", "true", "false"}:
+    if (
+        table.header
+        and len(used) > 2
+        and {cell.lower() for cell in later} <= {"0", "1", "true", "false"}
+    ):
         return _read_matrix(table, used)
     several = any(len([cell for cell in row if cell]) > 2 for row in table.sample)
     if not several or not all(GO_ID.fullmatch(cell) for cell in later):

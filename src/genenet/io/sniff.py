@@ -83,16 +83,22 @@ def _separator(text: str, one_column: bool) -> str:
     for separator in list(SEPARATORS)[1 : 4 if one_column else 5]:
         having = [line for line in bare if separator in line]
         if 2 * len(having) >= len(bare) or (separator in bare[-1] and len(bare) <= 5):
-            counts = Counter(len(x.split() if separator == SPACE else x.split(separator)) for x in having)
+            counts = Counter(
+                len(x.split() if separator == SPACE else x.split(separator)) for x in having
+            )
             steady = round(counts.most_common(1)[0][1] / len(bare), 1)
             first = np.median([line.index(separator) for line in having])
-            ranked.append((separator == SPACE, -round(len(having) / len(bare) * 2), first, -steady, separator))
+            ranked.append(
+                (separator == SPACE, -round(len(having) / len(bare) * 2), first, -steady, separator)
+            )
     if not ranked:
         return "\t"
     # Of two marks that most lines have, the first to appear parts the columns and the other lists.
     best = min(ranked)[-1]
     last = bare[len(bare) // 2 :]
-    if ranked[-1][0] and all(re.fullmatch(r"(\w[^\s,;|]* +)+(-?\d+(,\d+)?|\w+:\d+\S*)", x) for x in last):
+    if ranked[-1][0] and all(
+        re.fullmatch(r"(\w[^\s,;|]* +)+(-?\d+(,\d+)?|\w+:\d+\S*)", x) for x in last
+    ):
         return SPACE  # the marks are decimal commas, or lie within lists of ids
     return best
 

@@ -79,10 +79,14 @@ class Table:
     def sniffed(cls, view: Preview, title: str, header: bool | None, least: int = 2) -> "Table":
         """A table of no fixed format. The account says how it was understood."""
         table = cls.at(view, title, *find_start(view, header, least))
-        names = f"the header {examples(filter(None, table.header), 6)}" if table.header else "no header"
+        names = (
+            f"the header {examples(filter(None, table.header), 6)}" if table.header else "no header"
+        )
         parted = SEPARATORS.get(view.separator, repr(view.separator))
         if table.width > 1 or table.header:
-            table.account.note(f"It has {names}{f', and {parted} between columns' * (table.width > 1)}.")
+            table.account.note(
+                f"It has {names}{f', and {parted} between columns' * (table.width > 1)}."
+            )
         table.even = view.separator != "\t"
         return table
 
@@ -96,7 +100,9 @@ class Table:
 
     def values(self, place: int) -> list[str]:
         """A column's filled cells in the first rows."""
-        return [row[place] for row in self.sample if place < len(row) and row[place] not in ("", "-")]
+        return [
+            row[place] for row in self.sample if place < len(row) and row[place] not in ("", "-")
+        ]
 
     def name(self, place: int) -> str:
         named = self.header and place < len(self.header) and self.header[place]
@@ -111,7 +117,11 @@ class Table:
         """The columns that hold something other than row numbers."""
         places = range(max(self.width, len(self.header or [])))
         used = [at for at in places if self.values(at) or self.name(at) != f"column {at + 1}"]
-        unnamed = self.header and used and re.fullmatch("column1|unnamed0|index|no|n|x|row|", headers.key(self.name(used[0])))
+        unnamed = (
+            self.header
+            and used
+            and re.fullmatch("column1|unnamed0|index|no|n|x|row|", headers.key(self.name(used[0])))
+        )
         return used[1:] if unnamed and len(used) > 1 and self._numbered(used[0]) else used
 
     def find(self, *patterns: str) -> int | None:
@@ -171,7 +181,9 @@ class Table:
         label = self.account.label
         if self.least_cells and len(batch.widths):
             short = batch.widths < self.least_cells
-            short[-1] |= not lines[-1].as_py().endswith("\n") and batch.widths[-1] < batch.widths[:-1].min(initial=batch.widths[0])
+            short[-1] |= not lines[-1].as_py().endswith("\n") and batch.widths[-1] < batch.widths[
+                :-1
+            ].min(initial=batch.widths[0])
             if short.any():
                 raise InputError(
                     f"{label}, line {batch.lines[short][0]}: the row has only "

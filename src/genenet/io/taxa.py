@@ -26,7 +26,9 @@ ORGANISMS = {
     "pombe": Organism(("284812", "4896"), "Schizosaccharomyces_pombe", "SCHPO-mod", "284812"),
     "arabidopsis": Organism(("3702",), "Arabidopsis_thaliana", "ARATH-mod", "3702"),
     "dicty": Organism(("352472", "44689"), "Dictyostelium_discoideum", "DICDI-mod", "44689"),
-    "ecoli": Organism(("511145", "83333", "316407"), "Escherichia_coli_K12_MG1655", "ECOLI-mod", "511145"),
+    "ecoli": Organism(
+        ("511145", "83333", "316407"), "Escherichia_coli_K12_MG1655", "ECOLI-mod", "511145"
+    ),
 }
 _BY_TAXON = {taxon: organism for organism in ORGANISMS.values() for taxon in organism.taxa}
 DOMINANT = 0.9
@@ -60,7 +62,9 @@ def main_taxon(counts: Counter[str], label: str, share: float = DOMINANT) -> str
     named = sorted(((n, t) for t, n in counts.items() if t and n), reverse=True)
     if not named:
         return None
-    if named[0][0] < share * sum(n for n, _ in named) or [n for n, _ in named[1:2]] == [named[0][0]]:
+    if named[0][0] < share * sum(n for n, _ in named) or [n for n, _ in named[1:2]] == [
+        named[0][0]
+    ]:
         raise InputError(
             f"{label} mixes several taxa: {examples(f'{t} ({n:,} rows)' for n, t in named)}. "
             "Choose one with --taxon."

@@ -15,7 +15,9 @@ BAND_MARKS = np.append(np.geomspace(1e-7, 1, 700), BANDS)
 
 def _steps(curve: Curve) -> tuple[Floats, Floats, Floats]:
     """Each cutoff above 0, with the pairs and the true pairs from it up to the one before."""
-    calls, found = (np.diff(x, prepend=0)[:-1].astype(float) for x in (curve.calls, curve.true_positives))
+    calls, found = (
+        np.diff(x, prepend=0)[:-1].astype(float) for x in (curve.calls, curve.true_positives)
+    )
     return curve.cutoffs[:-1], calls, found
 
 
@@ -44,6 +46,10 @@ def calibration_table(curve: Curve) -> pd.DataFrame:
     cutoffs, calls, found = _steps(curve)
     band, size = np.searchsorted(BANDS, cutoffs, "right"), len(BANDS) + 1
     pairs, true = np.bincount(band, calls, size), np.bincount(band, found, size)
-    table = pd.DataFrame({"from": np.append(0, BANDS), "below": np.append(BANDS, 1), "pairs": pairs.astype(int)})
-    table = table.assign(mean_score=ratio(np.bincount(band, calls * cutoffs, size), pairs), ppv=ratio(true, pairs))
+    table = pd.DataFrame(
+        {"from": np.append(0, BANDS), "below": np.append(BANDS, 1), "pairs": pairs.astype(int)}
+    )
+    table = table.assign(
+        mean_score=ratio(np.bincount(band, calls * cutoffs, size), pairs), ppv=ratio(true, pairs)
+    )
     return table[pairs > 0].reset_index(drop=True)

@@ -20,7 +20,14 @@ from genenet.learning.leaks import seal
 from genenet.learning.learners import fit
 from genenet.learning.model import Model
 from genenet.learning.ranks import mean_rank, rank_scale
-from genenet.learning.training import INNER_FOLDS, Function, choose_learner, draw_sample, feature_curves, odds_of
+from genenet.learning.training import (
+    INNER_FOLDS,
+    Function,
+    choose_learner,
+    draw_sample,
+    feature_curves,
+    odds_of,
+)
 from genenet.network import Network
 from genenet.parallel import run
 
@@ -84,25 +91,48 @@ def combine(
 def _features(vectors: Vectors) -> tuple[Features, tuple[str, ...], list[str]]:
     """The features, their names, and the group of each."""
     counts = vectors.term_counts
-    features = Features([vectors.source(column) for column in vectors.scores], list(counts.values()))
-    names = [*vectors.scores, *(f"{group}_{which}_terms" for group in counts for which in ("fewer", "more"))]
-    return features, tuple(names), [*vectors.groups.values(), *(g for g in counts for _ in range(2))]
+    features = Features(
+        [vectors.source(column) for column in vectors.scores], list(counts.values())
+    )
+    names = [
+        *vectors.scores,
+        *(f"{group}_{which}_terms" for group in counts for which in ("fewer", "more")),
+    ]
+    return (
+        features,
+        tuple(names),
+        [*vectors.groups.values(), *(g for g in counts for _ in range(2))],
+    )
 
 
 def _scores(
-    vectors: Vectors, features: Features, function: Function, meaning: str, threads: int | None, training: Mask | None = None
+    vectors: Vectors,
+    features: Features,
+    function: Function,
+    meaning: str,
+    threads: int | None,
+    training: Mask | None = None,
 ) -> PairScores:
     def details(first: Ints, second: Ints) -> dict[str, Any]:
         marks = {} if training is None else {"in_training": training[first] & training[second]}
         return marks | vectors.details(first, second, threads)
 
     parameters = {"scorer": "combined", "score": meaning}
-    parameters["sources"] = ", ".join(f"{column} ({x.name})" for column, x in vectors.scores.items())
+    parameters["sources"] = ", ".join(
+        f"{column} ({x.name})" for column, x in vectors.scores.items()
+    )
     region = Region.among(np.arange(len(vectors.genes)))
     source = FeatureSource(features, function)
     genes = vectors.genes if training is None else vectors.genes.assign(in_training=training)
     return PairScores(
-        genes, source, region, "combined", parameters, threads=threads, matches=vectors.matches, details=details
+        genes,
+        source,
+        region,
+        "combined",
+        parameters,
+        threads=threads,
+        matches=vectors.matches,
+        details=details,
     )
 
 
@@ -115,14 +145,24 @@ def _apply(vectors: Vectors, model: Model, threads: int | None) -> Combination:
             f"the sources give {examples((f'{c} ({s})' for c, s in given.items()), 30)}. Name and score them alike."
         )
     order = [names.index(name) for name in model.features]
-    scores = _scores(vectors, features, lambda x: model.probability(x[order]), "uncalibrated probability", threads)
+    scores = _scores(
+        vectors,
+        features,
+        lambda x: model.probability(x[order]),
+        "uncalibrated probability",
+        threads,
+    )
     note = "The model was learned elsewhere, so its scores are uncalibrated here: use them to rank pairs."
     return Combination(replace(scores, notes=(note,)), model)
 
 
-def _learn(vectors: Vectors, reference: Network, regulators: bool, seed: int, threads: int | None) -> Combination:
+def _learn(
+    vectors: Vectors, reference: Network, regulators: bool, seed: int, threads: int | None
+) -> Combination:
     everyone = Region.among(np.arange(len(vectors.genes)))
-    vectors, universe, sealed = seal(vectors, Universe.of(vectors.genes, everyone, reference, regulators=regulators), seed)
+    vectors, universe, sealed = seal(
+        vectors, Universe.of(vectors.genes, everyone, reference, regulators=regulators), seed
+    )
     ninth = gene_folds(vectors.genes.index, 3 * INNER_FOLDS, seed)
     held = ninth < INNER_FOLDS
     training, testing = universe.only(~held), universe.only(held)
@@ -133,35 +173,53 @@ def _learn(vectors: Vectors, reference: Network, regulators: bool, seed: int, th
             "the held-out ones. Use a larger reference, or none, to combine ranks."
         )
     if training.pairs == len(training.positives):
-        raise InputError("Every pair of these genes is in the reference, so there is nothing to learn.")
+        raise InputError(
+            "Every pair of these genes is in the reference, so there is nothing to learn."
+        )
     features, names, groups = _features(vectors)
     blank = _scores(vectors, features, np.ravel, "", threads)
     sample = draw_sample(vectors, features, training, seed, threads)
-    learner, line, inner = choose_learner(blank, features, names, sample, training, ninth % INNER_FOLDS, seed, threads)
+    learner, line, inner = choose_learner(
+        blank, features, names, sample, training, ninth % INNER_FOLDS, seed, threads
+    )
     left_out = ["", *(dict.fromkeys(groups) if len(set(groups)) > 1 else [])]
     model, *lesser = run(
-        lambda group: fit(sample, names, learner, np.array(groups) != group, seed)[learner], left_out, threads, "learning"
+        lambda group: fit(sample, names, learner, np.array(groups) != group, seed)[learner],
+        left_out,
+        threads,
+        "learning",
     )
     model = replace(model, calibration=line, scorers={c: x.name for c, x in vectors.scores.items()})
     shown: dict[str, Function] = {"combined": model.probability}
     shown |= {_row_name(column): partial(_column, at) for at, column in enumerate(vectors.scores)}
-    without = {f"without {group}": odds_of(m) for group, m in zip(left_out[1:], lesser, strict=True)}
+    without = {
+        f"without {group}": odds_of(m) for group, m in zip(left_out[1:], lesser, strict=True)
+    }
     curves = feature_curves(blank, features, testing, shown | without, BAND_MARKS, threads)
     precision = np.array([curves[name].average_precision for name in without])
     contributions = pd.DataFrame({"source": left_out[1:], "average_precision_without": precision})
     contributions["gain"] = curves["combined"].average_precision - precision
     counts = [np.maximum(values, 0) for values in vectors.term_counts.values()]
-    notes = [f"All figures are for pairs of the {len(testing.region.nodes):,} held-out genes, which training never saw."]
+    notes = [
+        f"All figures are for pairs of the {len(testing.region.nodes):,} held-out genes, which training never saw."
+    ]
     notes += [note for x in vectors.scores.values() for note in cautions(x.annotations)]
     if sealed:
         notes.append(
             f"{examples(sealed)} repeats the reference. It was left half of the reference's edges; "
             "the score is the probability of being among the other half."
         )
-    rows = (*(curves[name] for name in shown), *baselines(testing, np.sum(counts, axis=0) if counts else None))
-    evaluation = Evaluation(rows, len(testing.region.nodes), universe.match, None, tuple(dict.fromkeys(notes)))
+    rows = (
+        *(curves[name] for name in shown),
+        *baselines(testing, np.sum(counts, axis=0) if counts else None),
+    )
+    evaluation = Evaluation(
+        rows, len(testing.region.nodes), universe.match, None, tuple(dict.fromkeys(notes))
+    )
     trained = np.bincount(training.region.nodes, minlength=len(held)) > 0
-    scores = _scores(vectors, features, model.probability, "calibrated probability", threads, trained)
+    scores = _scores(
+        vectors, features, model.probability, "calibrated probability", threads, trained
+    )
     scores = replace(scores, parameters={**scores.parameters, "learner": learner})
     table = calibration_table(curves["combined"])
     return Combination(scores, model, evaluation, contributions, table, testing, inner)

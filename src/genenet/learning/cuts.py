@@ -46,10 +46,14 @@ def choose_cutoff(
     return fit_cut(scores, universe, min_ppv, seed)[0]
 
 
-def fit_cut(scores: PairScores, universe: Universe, min_ppv: float | None, seed: int) -> tuple[ChosenCut, Universe]:
+def fit_cut(
+    scores: PairScores, universe: Universe, min_ppv: float | None, seed: int
+) -> tuple[ChosenCut, Universe]:
     """The cut, and the held-out part of the universe."""
     if min_ppv is not None and not 0 < min_ppv <= 1:
-        raise OptionError(f"--min-ppv is a share above 0, and 1 at most: 0.2 for 20%. Got {min_ppv}.")
+        raise OptionError(
+            f"--min-ppv is a share above 0, and 1 at most: 0.2 for 20%. Got {min_ppv}."
+        )
     held = gene_folds(scores.nodes, 2, seed) == 1
     training, testing = universe.only(~held), universe.only(held)
     if not (len(training.positives) and len(testing.positives)):

@@ -30,19 +30,34 @@ def usual_scores(evidence: Evidence, learning: bool) -> dict[str, dict[str, Pair
         return {"": {"": evidence}}
     if isinstance(evidence, Network):
         region = Region.among(np.arange(len(evidence.nodes)))
-        return {"": {"": PairScores(evidence.gene_data, MatrixSource(evidence.to_scipy()), region, "weight")}}
+        return {
+            "": {
+                "": PairScores(
+                    evidence.gene_data, MatrixSource(evidence.to_scipy()), region, "weight"
+                )
+            }
+        }
     if isinstance(evidence, Expression):
         return {"": {"": coexpress(evidence)}}
     if evidence.ontology is None:
         return {"": {"": project(evidence)}}
     short = {aspect: name for name, aspect in GO_ASPECTS.items()}
     aspects = sorted(evidence.term_data["aspect"].unique())
-    parts = {short.get(a, a): evidence.only_aspect(a) for a in aspects} if aspects[1:] else {"": evidence}
-    return {name: _ontology_scores(part) if learning else {"": project(part)} for name, part in parts.items()}
+    parts = (
+        {short.get(a, a): evidence.only_aspect(a) for a in aspects}
+        if aspects[1:]
+        else {"": evidence}
+    )
+    return {
+        name: _ontology_scores(part) if learning else {"": project(part)}
+        for name, part in parts.items()
+    }
 
 
 def _ontology_scores(annotations: Annotations) -> dict[str, PairScores]:
-    stated = Annotations.from_scipy(annotations.direct, genes=annotations.genes, terms=annotations.terms)
+    stated = Annotations.from_scipy(
+        annotations.direct, genes=annotations.genes, terms=annotations.terms
+    )
     stated = replace(stated, gene_data=annotations.gene_data)
     scores = {name: project(annotations, name) for name in ("oscal", "glass", "simgic", "resnik")}
     return scores | {"oscal-direct": project(stated), "glass-direct": project(stated, "glass")}
@@ -64,23 +79,33 @@ class Vectors:
         scores, groups = {}, {}
         for name, evidence in sources.items():
             if not isinstance(evidence, Evidence):
-                raise OptionError(f"The source {name} is not annotations, expression, a network or scores.")
+                raise OptionError(
+                    f"The source {name} is not annotations, expression, a network or scores."
+                )
             for part, found in usual_scores(evidence, learning).items():
                 group = "_".join(filter(None, [name, part]))
                 for scorer, these in found.items():
                     column = "_".join(filter(None, [group, scorer]))
                     scores[column], groups[column] = these, group
-        tables = {n: x.node_data if isinstance(x, PairScores) else x.gene_data for n, x in sources.items()}
+        tables = {
+            n: x.node_data if isinstance(x, PairScores) else x.gene_data for n, x in sources.items()
+        }
         genes, places, matches = unite(tables)
         owner = {c: max((n for n in sources if c.startswith(n)), key=len) for c in scores}
         place = {n: pd.Series(at, tables[n].index) for n, at in zip(sources, places, strict=True)}
-        rows = {c: positions(place[owner[c]][x.nodes].to_numpy(), len(genes)) for c, x in scores.items()}
+        rows = {
+            c: positions(place[owner[c]][x.nodes].to_numpy(), len(genes)) for c, x in scores.items()
+        }
         return cls(genes, scores, groups, rows, matches)
 
     def with_scores(self, column: str, scores: PairScores) -> "Vectors":
         """With one score replaced by another on the same genes, or fewer."""
-        moved = np.append(scores.nodes.get_indexer(self.scores[column].nodes), -1)[self.rows[column]]
-        return replace(self, scores={**self.scores, column: scores}, rows={**self.rows, column: moved})
+        moved = np.append(scores.nodes.get_indexer(self.scores[column].nodes), -1)[
+            self.rows[column]
+        ]
+        return replace(
+            self, scores={**self.scores, column: scores}, rows={**self.rows, column: moved}
+        )
 
     def source(self, column: str) -> AlignedSource:
         return AlignedSource(self.scores[column].source, self.rows[column])
@@ -111,7 +136,9 @@ class Features:
     def take(self, nodes: Ints) -> "Features":
         return Features([x.take(nodes) for x in self.sources], [x[nodes] for x in self.per_gene])
 
-    def _matrix(self, scores: Callable[[Source], Floats], first: Any, second: Any, shape: tuple[int, ...]) -> Array:
+    def _matrix(
+        self, scores: Callable[[Source], Floats], first: Any, second: Any, shape: tuple[int, ...]
+    ) -> Array:
         matrix = np.empty((len(self), *shape), dtype=np.float32)
         for row, source in enumerate(self.sources):
             np.fmax(scores(source), MISSING, out=matrix[row], casting="same_kind")

@@ -49,7 +49,9 @@ def seal(vectors: Vectors, universe: Universe, seed: int) -> tuple[Vectors, Univ
         else:
             assert isinstance(scores.source, MatrixSource)
             matrix = scores.source.matrix
-            kept = sparse.csr_array((matrix.data * ~gone, matrix.indices, matrix.indptr), matrix.shape)
+            kept = sparse.csr_array(
+                (matrix.data * ~gone, matrix.indices, matrix.indptr), matrix.shape
+            )
             blind = replace(scores, source=MatrixSource(kept))
         vectors = vectors.with_scores(column, blind)
         universe = universe.without(np.append(universe.known[~held], links[~among(links, hidden)]))

@@ -27,7 +27,9 @@ class Sample(NamedTuple):
         return Sample(*(part[..., rows] for part in self))
 
 
-def fit(sample: Sample, names: tuple[str, ...], learner: str, used: Mask, seed: int) -> dict[str, Model]:
+def fit(
+    sample: Sample, names: tuple[str, ...], learner: str, used: Mask, seed: int
+) -> dict[str, Model]:
     """The models needed for `learner`, and that one, on the marked features."""
     from threadpoolctl import threadpool_limits
 
@@ -40,14 +42,21 @@ def fit(sample: Sample, names: tuple[str, ...], learner: str, used: Mask, seed: 
             models["trees"] = _trees(sample, names, used, seed)
     if learner == "both":
         linear, trees = models["logistic"], models["trees"]
-        halves = {"intercept": (linear.intercept + trees.intercept) / 2, "linear": linear.linear / 2}
+        halves = {
+            "intercept": (linear.intercept + trees.intercept) / 2,
+            "linear": linear.linear / 2,
+        }
         models["both"] = replace(trees, learner="both", leaves=trees.leaves / 2, **halves)  # type: ignore[arg-type]
     return models
 
 
 def _no_trees(count: int = 0) -> tuple[Array, Array, Array]:
     splits = (count, SPLITS)
-    return np.zeros(splits, np.uint32), np.zeros(splits, np.float32), np.zeros((count, LEAVES), np.float32)
+    return (
+        np.zeros(splits, np.uint32),
+        np.zeros(splits, np.float32),
+        np.zeros((count, LEAVES), np.float32),
+    )
 
 
 def _logistic(sample: Sample, names: tuple[str, ...], used: Mask) -> Model:
@@ -59,8 +68,13 @@ def _logistic(sample: Sample, names: tuple[str, ...], used: Mask) -> Model:
     weights, intercept = np.zeros(len(inputs)), 0.0
     if varying.any():
         learner = LogisticRegression(C=0.1, solver="newton-cholesky")
-        learner.fit((inputs[varying] / scale[varying, None]).T.astype(float), sample.true, sample.weight)
-        weights[varying], intercept = learner.coef_[0] / scale[varying], float(learner.intercept_[0])
+        learner.fit(
+            (inputs[varying] / scale[varying, None]).T.astype(float), sample.true, sample.weight
+        )
+        weights[varying], intercept = (
+            learner.coef_[0] / scale[varying],
+            float(learner.intercept_[0]),
+        )
     return Model(names, "logistic", intercept, weights.reshape(2, -1), *_no_trees())
 
 
@@ -83,7 +97,9 @@ def _trees(sample: Sample, names: tuple[str, ...], used: Mask, seed: int) -> Mod
     rows = np.flatnonzero(used)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # joblib's about counting cores
-        learner.fit(sample.features[rows].T, sample.true, sample.weight * np.where(sample.true, 1, shrink))
+        learner.fit(
+            sample.features[rows].T, sample.true, sample.weight * np.where(sample.true, 1, shrink)
+        )
     arrays = _no_trees(TREES)
     # scikit-learn has no public way to its trees; a test holds these to its own predictions.
     for at, (tree,) in enumerate(learner._predictors):
@@ -92,7 +108,9 @@ def _trees(sample: Sample, names: tuple[str, ...], used: Mask, seed: int) -> Mod
     return Model(names, "trees", intercept, np.zeros((2, len(names))), *arrays)
 
 
-def _complete(nodes: Any, node: int, place: int, rows: Ints, columns: Array, thresholds: Array, leaves: Array) -> None:
+def _complete(
+    nodes: Any, node: int, place: int, rows: Ints, columns: Array, thresholds: Array, leaves: Array
+) -> None:
     """Copy a tree into a complete one. A leaf above the last level fills all below it."""
     here = nodes[node]
     if place >= SPLITS:

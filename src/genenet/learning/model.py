@@ -40,7 +40,10 @@ class Model:
         """Before calibration, from float32 features by pairs."""
         total = np.full(features.shape[1], self.intercept)
         for start in range(0, len(total), _PIECE):
-            part, out = np.ascontiguousarray(features[:, start : start + _PIECE]), total[start : start + _PIECE]
+            part, out = (
+                np.ascontiguousarray(features[:, start : start + _PIECE]),
+                total[start : start + _PIECE],
+            )
             if len(self.leaves):
                 _add_trees(part, self.columns, self.thresholds, self.leaves, out)
             if self.linear.any():
@@ -54,8 +57,16 @@ class Model:
 
     def to_dict(self) -> dict[str, Any]:
         arrays = ("linear", "columns", "thresholds", "leaves", "calibration")
-        head = {"format": "genenet model", "format_version": FORMAT_VERSION, "learner": self.learner}
-        head |= {"features": list(self.features), "scorers": dict(self.scorers), "intercept": self.intercept}
+        head = {
+            "format": "genenet model",
+            "format_version": FORMAT_VERSION,
+            "learner": self.learner,
+        }
+        head |= {
+            "features": list(self.features),
+            "scorers": dict(self.scorers),
+            "intercept": self.intercept,
+        }
         return head | {name: getattr(self, name).tolist() for name in arrays}
 
     @classmethod
@@ -63,7 +74,9 @@ class Model:
         if not isinstance(data, dict) or data.get("format") != "genenet model":
             raise InputError(f"{label} is not a genenet model.")
         if data.get("format_version") != FORMAT_VERSION:
-            raise InputError(f"{label} has format version {data.get('format_version')}; update genenet.")
+            raise InputError(
+                f"{label} has format version {data.get('format_version')}; update genenet."
+            )
         try:
             names, trees = tuple(map(str, data["features"])), len(data["leaves"])
             model = cls(
@@ -98,10 +111,16 @@ def _add_linear(logs: Array, features: Array, weights: Floats, out: Floats) -> N
 
 
 @kernel
-def _add_trees(features: Array, columns: Array, thresholds: Array, leaves: Array, out: Floats) -> None:
+def _add_trees(
+    features: Array, columns: Array, thresholds: Array, leaves: Array, out: Floats
+) -> None:
     """Evaluate every node for a run of pairs, from the leaves up: no branches, so it vectorises."""
     run = 256
-    x, values, sums = np.zeros((len(features), run), np.float32), np.empty((4, run), np.float32), np.empty(run)
+    x, values, sums = (
+        np.zeros((len(features), run), np.float32),
+        np.empty((4, run), np.float32),
+        np.empty(run),
+    )
     for start in range(0, len(out), run):
         count = min(run, len(out) - start)
         for row in range(len(features)):

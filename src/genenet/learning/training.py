@@ -5,8 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from genenet.arrays import Array, Floats, Ints, Mask, among, distinct, key_pairs, name_hashes, pair_keys
-from genenet.engine.keepers import BestOverall
+from genenet.arrays import (
+    Array,
+    Floats,
+    Ints,
+    Mask,
+    among,
+    distinct,
+    key_pairs,
+    pair_keys,
+)
 from genenet.engine.scores import PairScores, Region
 from genenet.engine.source import Tile
 from genenet.engine.tally import Tally
@@ -24,13 +32,25 @@ TRUE_PAIRS, HARD_PAIRS, OTHER_PAIRS = 80_000, 150_000, 150_000
 Function = Callable[[Array], Floats]
 
 
-def draw_sample(vectors: Vectors, features: Features, universe: Universe, seed: int, threads: int | None) -> Sample:
+def draw_sample(
+    vectors: Vectors, features: Features, universe: Universe, seed: int, threads: int | None
+) -> Sample:
     """The true pairs, the false ones that some source ranks high, and an even draw of the rest.
 
     An even draw alone would hold almost none of the false pairs that compete with the true ones.
     """
-    random, firsts = np.random.default_rng(seed), {g: c for c, g in reversed(vectors.groups.items())}
-    hard = distinct(np.concatenate([_best(vectors, c, universe, HARD_PAIRS // len(firsts), threads) for c in firsts.values()]))
+    random, firsts = (
+        np.random.default_rng(seed),
+        {g: c for c, g in reversed(vectors.groups.items())},
+    )
+    hard = distinct(
+        np.concatenate(
+            [
+                _best(vectors, c, universe, HARD_PAIRS // len(firsts), threads)
+                for c in firsts.values()
+            ]
+        )
+    )
     rest = distinct(pair_keys(*universe.region.sample(OTHER_PAIRS, seed)))
     known = np.sort(np.append(universe.positives, universe.excluded))
     hard, rest = hard[~among(hard, known)], rest[~among(rest, known) & ~among(rest, hard)]
@@ -39,13 +59,24 @@ def draw_sample(vectors: Vectors, features: Features, universe: Universe, seed: 
     sizes = [len(true), len(hard), len(rest)]
     weight = np.repeat([len(universe.positives) / len(true), 1, others / max(len(rest), 1)], sizes)
     first, second = key_pairs(np.concatenate([true, hard, rest]))
-    return Sample(first, second, features.pairs(first, second, threads), np.repeat([True, False, False], sizes), weight)
+    return Sample(
+        first,
+        second,
+        features.pairs(first, second, threads),
+        np.repeat([True, False, False], sizes),
+        weight,
+    )
 
 
-def _best(vectors: Vectors, column: str, universe: Universe, count: int, threads: int | None) -> Ints:
+def _best(
+    vectors: Vectors, column: str, universe: Universe, count: int, threads: int | None
+) -> Ints:
     scores, rows = vectors.scores[column], vectors.rows[column]
     lead, rest, within = universe.region.only(rows >= 0)
-    best, back = best_pairs(scores, Region(rows[lead], rows[rest], within), count, threads), np.zeros(len(scores.nodes), dtype=int)
+    best, back = (
+        best_pairs(scores, Region(rows[lead], rows[rest], within), count, threads),
+        np.zeros(len(scores.nodes), dtype=int),
+    )
     back[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
     return pair_keys(back[best.first], back[best.second])
 
@@ -71,14 +102,18 @@ def feature_curves(
     def count(tile: Tile) -> None:
         block = source.features.block(tile)
         if tile.left < tile.bottom:
-            block = block[:, np.triu(np.ones(tile.shape, dtype=bool), tile.top - tile.left + 1).ravel()]
+            block = block[
+                :, np.triu(np.ones(tile.shape, dtype=bool), tile.top - tile.left + 1).ravel()
+            ]
         for name, function in functions.items():
             tallies[name].add(function(block))
 
     run(count, tiles, threads, "evaluating")
     for name, tally in tallies.items():
         tally.remove(excluded[name])
-    return {name: Curve.of(name, true[name], universe.pairs, tally) for name, tally in tallies.items()}
+    return {
+        name: Curve.of(name, true[name], universe.pairs, tally) for name, tally in tallies.items()
+    }
 
 
 def odds_of(model: Model) -> Function:
@@ -101,11 +136,25 @@ def choose_learner(
     folds = [k for k in folds if len(set(sample.only(fold != k).true.tolist())) == 2]
     if not folds:
         return "logistic", np.zeros((2, 1)), {}
-    fitted = run(lambda k: fit(sample.only(fold != k), names, "both", every, seed), folds, threads, "learning")
+    fitted = run(
+        lambda k: fit(sample.only(fold != k), names, "both", every, seed),
+        folds,
+        threads,
+        "learning",
+    )
     curves = [
-        feature_curves(blank, features, universe.only(fold == k), {n: odds_of(m) for n, m in models.items()}, GRID, threads)
+        feature_curves(
+            blank,
+            features,
+            universe.only(fold == k),
+            {n: odds_of(m) for n, m in models.items()},
+            GRID,
+            threads,
+        )
         for k, models in zip(folds, fitted, strict=True)
     ]
-    precision = {name: float(np.mean([c[name].average_precision for c in curves])) for name in LEARNERS}
+    precision = {
+        name: float(np.mean([c[name].average_precision for c in curves])) for name in LEARNERS
+    }
     best = max(precision, key=precision.__getitem__)
     return best, fit_calibration([c[best] for c in curves]), precision

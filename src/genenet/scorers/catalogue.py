@@ -92,7 +92,9 @@ def _import(module: str) -> ModuleType:
     if module.endswith(".py"):
         spec = util.spec_from_file_location(Path(module).stem, module)
     else:
-        spec = None if module in sys.modules or "." in module else PathFinder.find_spec(module, ["."])
+        spec = (
+            None if module in sys.modules or "." in module else PathFinder.find_spec(module, ["."])
+        )
     if spec is None or spec.loader is None:
         return import_module(module)
     loaded = util.module_from_spec(spec)

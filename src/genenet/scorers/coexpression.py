@@ -48,20 +48,30 @@ def coexpress(
     if order > bins or bins > 50:
         raise OptionError("There can be up to 50 bins, and the order cannot exceed their number.")
     data = as_expression(expression)
-    data = data.without((~np.isnan(data.values)).sum(axis=1) < LEAST_SAMPLES, "fewer than three values")
-    data = data.without(np.nanmin(data.values, axis=1) == np.nanmax(data.values, axis=1), "constant")
+    data = data.without(
+        (~np.isnan(data.values)).sum(axis=1) < LEAST_SAMPLES, "fewer than three values"
+    )
+    data = data.without(
+        np.nanmin(data.values, axis=1) == np.nanmax(data.values, axis=1), "constant"
+    )
     if len(data.genes) < 3:
         raise InputError(f"Co-expression needs three genes or more that vary, in {data.account}")
     source: Source
     if method in ("pearson", "spearman"):
-        values = data.values if method == "pearson" else pd.DataFrame(data.values).rank(axis=1).to_numpy()
+        values = (
+            data.values
+            if method == "pearson"
+            else pd.DataFrame(data.values).rank(axis=1).to_numpy()
+        )
         source, settings = CorrelationSource(values, absolute), {"absolute": int(absolute)}
     else:
         source = MutualInformationSource(spline_weights(data.values, bins, order))
         source = ClrSource(source, len(data.genes)) if method == "clr" else source
         settings = {"bins": bins, "order": order}
     region, facts = Region.among(np.arange(len(data.genes))), {"scorer": method, **settings}
-    return PairScores(data.gene_data, source, region, method, facts, threads=threads, account=data.account)
+    return PairScores(
+        data.gene_data, source, region, method, facts, threads=threads, account=data.account
+    )
 
 
 def spline_weights(values: Floats, bins: int, order: int) -> Floats:

@@ -10,7 +10,7 @@ from genenet.scorers.base import CountScorer
 from genenet.scorers.oscal import oscal, oscal_base, poisson
 from genenet.scorers.tails import binomial, hypergeometric
 
-OSCAL_PAPER = "the OScal (Overlap Score calculator) paper"
+OSCAL_PAPER = "Liu et al. 2015, Sci Rep 5:10583"
 SLIDES = "Glass, Ott, Losert and Girvan, on the network structure of annotation data"
 RECONSTRUCTION = "a reconstruction from the paper's text, not its published coefficients"
 
@@ -34,7 +34,9 @@ def _scorer(name: str, formula: Callable[..., Floats], summary: str, **facts: An
 
 COUNT_SCORERS = [
     _scorer("oscal", oscal, f"OScal, {RECONSTRUCTION}", citation=OSCAL_PAPER),
-    _scorer("oscal-base", oscal_base, "OScal's base term; also a reconstruction", citation=OSCAL_PAPER),
+    _scorer(
+        "oscal-base", oscal_base, "OScal's base term; also a reconstruction", citation=OSCAL_PAPER
+    ),
     _scorer("poisson", poisson, "-log10 Poisson probability of d", citation=OSCAL_PAPER),
     _scorer("hypergeometric", hypergeometric, "-log10 hypergeometric P(X >= d)"),
     _scorer("binomial", binomial, "-log10 binomial P(X >= d)"),
@@ -43,7 +45,9 @@ COUNT_SCORERS = [
     _scorer("count", lambda d, m, n, _: d, "d, the number of shared terms"),
     _scorer("jaccard", lambda d, m, n, _: d / (m + n - d), "d/(m + n - d)", maximum=1),
     _scorer("dice", lambda d, m, n, _: 2 * d / (m + n), "2d/(m + n)", maximum=1),
-    _scorer("ochiai", lambda d, m, n, _: np.sqrt(d * d / (m * n)), "d/sqrt(mn), the cosine", maximum=1),
+    _scorer(
+        "ochiai", lambda d, m, n, _: np.sqrt(d * d / (m * n)), "d/sqrt(mn), the cosine", maximum=1
+    ),
     _scorer("overlap", lambda d, m, n, _: d / m, "d/min(m, n)", maximum=1),
     _scorer(
         "term-overlap",

@@ -84,7 +84,9 @@ def score_pairs(
         shared = shared_sums(made.matrix, a * known, b * known).astype(int) * known
         table = table.assign(shared_terms=shared, source_terms=sizes[a], target_terms=sizes[b])
         if top_terms:
-            table["top_terms"] = joined_terms(made, a * known, b * known, top_terms).where(known, "")
+            table["top_terms"] = joined_terms(made, a * known, b * known, top_terms).where(
+                known, ""
+            )
     return table.assign(matched=known), match
 
 
@@ -107,7 +109,9 @@ def joined_terms(annotations: Annotations, first: Ints, second: Ints, most: int)
     found = specific_shared(annotations, first, second, most)
     starts = np.append(0, np.cumsum((found >= 0).sum(axis=1)))
     names = pa.array(annotations.term_names.tolist()).take(found[found >= 0])
-    return text_index(pc.binary_join(pa.LargeListArray.from_arrays(starts, names), "; ").to_pandas())
+    return text_index(
+        pc.binary_join(pa.LargeListArray.from_arrays(starts, names), "; ").to_pandas()
+    )
 
 
 def _annotations(scores: PairScores | Network) -> Annotations:

@@ -8,7 +8,16 @@ import pandas as pd
 from scipy import sparse
 
 from genenet.annotations import Annotations, Links
-from genenet.arrays import Floats, Mask, binary, binary_matrix, column_sizes, entry_rows, name_hashes, row_sizes
+from genenet.arrays import (
+    Floats,
+    Mask,
+    binary,
+    binary_matrix,
+    column_sizes,
+    entry_rows,
+    name_hashes,
+    row_sizes,
+)
 from genenet.engine import profiles as operations
 from genenet.engine.keepers import BestPerNode
 from genenet.engine.profiles import ProfileSource
@@ -41,14 +50,18 @@ class Profiles:
     @property
     def term_articles(self) -> Floats:
         """The number of articles in the whole corpus that carry each term."""
-        return self.corpus.term_sizes[self.corpus.terms.get_indexer(self.annotations.terms)].astype(float)
+        return self.corpus.term_sizes[self.corpus.terms.get_indexer(self.annotations.terms)].astype(
+            float
+        )
 
     def values(self, kind: str) -> sparse.csr_array:
         """`count`, `fraction`, `tfidf` (fraction times ln of N/K) or `log_p` (natural, of P(X >= k))."""
         k, total = self.counts.data.astype(float), len(self.corpus.genes)
         n = np.repeat(self.articles, row_sizes(self.counts))
         if kind == "log_p":
-            data = -np.log(10) * hypergeometric(k, n, self.term_articles[self.counts.indices], total)
+            data = -np.log(10) * hypergeometric(
+                k, n, self.term_articles[self.counts.indices], total
+            )
         elif kind == "tfidf":
             data = k / n * np.log(total / self.term_articles)[self.counts.indices]
         else:
@@ -58,7 +71,9 @@ class Profiles:
     def to_pandas(self) -> pd.DataFrame:
         """A row per entity and term."""
         table = self.annotations.to_pandas().rename(columns={"gene": "entity"})
-        table = table.assign(name=self.annotations.term_names[self.counts.indices], count=self.counts.data)
+        table = table.assign(
+            name=self.annotations.term_names[self.counts.indices], count=self.counts.data
+        )
         table = table.assign(fraction=self.values("fraction").data, tfidf=self.values("tfidf").data)
         return table.assign(p=np.exp(self.values("log_p").data))
 
@@ -66,14 +81,18 @@ class Profiles:
         return f"<Profiles: {self.counts.shape[0]:,} entities, {self.counts.shape[1]:,} terms>"
 
 
-def build_profiles(links: Annotations, corpus: Annotations, *, through: Annotations | None = None) -> Profiles:
+def build_profiles(
+    links: Annotations, corpus: Annotations, *, through: Annotations | None = None
+) -> Profiles:
     """Profiles from entity-to-article `links`, and a `corpus` of articles with their terms.
 
     Articles that the corpus lacks play no part. If it was read with an ontology, terms count
     toward their ancestors. With `through`, which gives each disease its genes, the profiles are
     those of the diseases, from all the articles of their genes.
     """
-    place = corpus.genes.get_indexer(links.terms.str.replace(r"(?i)^(pmid|pubmed):?\s*", "", regex=True))
+    place = corpus.genes.get_indexer(
+        links.terms.str.replace(r"(?i)^(pmid|pubmed):?\s*", "", regex=True)
+    )
     article, account = place[links.matrix.indices], links.account.copy()
     account.drop("an article without terms", (article < 0).sum())
     if (article < 0).all():
@@ -88,14 +107,18 @@ def build_profiles(links: Annotations, corpus: Annotations, *, through: Annotati
         gene, account = match.positions[through.matrix.indices], through.account.copy()
         account.drop("a gene without articles", (gene < 0).sum())
         shape, entities = (len(through.genes), len(entities)), through.gene_data
-        cited = binary(binary_matrix(entry_rows(through.matrix)[gene >= 0], gene[gene >= 0], shape) @ cited)
+        cited = binary(
+            binary_matrix(entry_rows(through.matrix)[gene >= 0], gene[gene >= 0], shape) @ cited
+        )
     rows = np.flatnonzero(row_sizes(cited))
     cited = cited[rows]
     stated = (cited @ corpus.direct).tocoo()
     found = Links(rows[stated.row], stated.col, entities.index, corpus.terms, account.copy())
     annotations = found.annotations(corpus.ontology, None, entities, corpus.term_data)
     counts = (cited @ corpus.matrix).tocsc()[:, corpus.terms.get_indexer(annotations.terms)].tocsr()
-    return Profiles(replace(annotations, account=account), counts, row_sizes(cited).astype(float), corpus)
+    return Profiles(
+        replace(annotations, account=account), counts, row_sizes(cited).astype(float), corpus
+    )
 
 
 Finish = Callable[[Floats, Floats, Floats, Floats], Floats]
@@ -106,8 +129,18 @@ PROFILE_SCORES: dict[str, tuple[str, int, int, Finish]] = {
     "l2-log-p": ("log_p", operations.SQUARED_DIFFERENCE, 0, lambda s, k, a, b: np.sqrt(s)),
     "cosine": ("tfidf", operations.PRODUCT, 2, lambda s, k, a, b: s / np.sqrt(a * b + 1e-300)),
     "morisita-horn": ("share", operations.PRODUCT, 2, lambda s, k, a, b: 2 * s / (a + b)),
-    "manhattan": ("fraction", operations.MINIMUM, 1, lambda s, k, a, b: 1 / (1 + np.abs(a + b - 2 * s))),
-    "euclidean": ("fraction", operations.PRODUCT, 2, lambda s, k, a, b: 1 / (1 + np.sqrt(np.abs(a + b - 2 * s)))),
+    "manhattan": (
+        "fraction",
+        operations.MINIMUM,
+        1,
+        lambda s, k, a, b: 1 / (1 + np.abs(a + b - 2 * s)),
+    ),
+    "euclidean": (
+        "fraction",
+        operations.PRODUCT,
+        2,
+        lambda s, k, a, b: 1 / (1 + np.sqrt(np.abs(a + b - 2 * s))),
+    ),
 }
 
 
@@ -134,15 +167,27 @@ class _ProfileScorer(Scorer):
     def _rows(self, annotations: Annotations) -> np.ndarray:
         """Where each node is among the first side's entities followed by the second's."""
         first = self.sides[0].annotations.genes
-        names = first.append([x.where(~x.isin(first), x + " (2)") for x in (s.annotations.genes for s in self.sides[1:])])
+        names = first.append(
+            [
+                x.where(~x.isin(first), x + " (2)")
+                for x in (s.annotations.genes for s in self.sides[1:])
+            ]
+        )
         return np.asarray(names.get_indexer(annotations.genes))
 
     def _stacked(self, kind: str, annotations: Annotations, usable: Mask) -> sparse.csr_array:
         parts = []
         for side in self.sides:
-            values, column = side.values(kind), annotations.terms.get_indexer(side.annotations.terms)
+            values, column = (
+                side.values(kind),
+                annotations.terms.get_indexer(side.annotations.terms),
+            )
             shape = (values.shape[0], len(annotations.terms))
-            parts.append(sparse.csr_array((values.data, column.astype(np.int32)[values.indices], values.indptr), shape))
+            parts.append(
+                sparse.csr_array(
+                    (values.data, column.astype(np.int32)[values.indices], values.indptr), shape
+                )
+            )
         matrix = sparse.vstack(parts, format="csr")[self._rows(annotations)]
         return matrix if usable.all() else matrix[:, usable]
 
@@ -174,9 +219,13 @@ def score_profiles(
     if isinstance(scorer, str) and scorer in PROFILE_SCORES:
         scorer = _ProfileScorer(scorer, sides)
     elif isinstance(scorer, str) and ":" not in scorer and scorer not in BUILT_IN:
-        raise OptionError(f"Unknown score {scorer!r}. Choose from {', '.join(PROFILE_SCORES)}, or `genenet scorers`.")
+        raise OptionError(
+            f"Unknown score {scorer!r}. Choose from {', '.join(PROFILE_SCORES)}, or `genenet scorers`."
+        )
     against = diseases and diseases.annotations
-    return project(genes.annotations, scorer, against=against, exclude_terms=general, threads=threads)
+    return project(
+        genes.annotations, scorer, against=against, exclude_terms=general, threads=threads
+    )
 
 
 def candidates(scores: PairScores, *, top: int = 20, top_terms: int = 3) -> pd.DataFrame:
@@ -186,7 +235,10 @@ def candidates(scores: PairScores, *, top: int = 20, top_terms: int = 3) -> pd.D
     region = scores.region if within else scores.region._replace(lead=rest, rest=lead)
     hashes, k = name_hashes(scores.nodes), min(top, len(scores.nodes))
     keeper, nodes = fill(
-        scores, region, lambda x: BestPerNode(hashes[x], LEAST_SCORE, k, len(region.lead), False), scores.threads
+        scores,
+        region,
+        lambda x: BestPerNode(hashes[x], LEAST_SCORE, k, len(region.lead), False),
+        scores.threads,
     )
     first, second, score = keeper.picks()
     order = np.lexsort((nodes[second], -score, nodes[first]))

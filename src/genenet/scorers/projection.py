@@ -92,7 +92,9 @@ def project(
     def score(whole: Annotations) -> PairScores:
         sizes = whole.term_sizes
         usable = (sizes >= (min_term_size or 0)) & (sizes <= (max_term_size or np.inf))
-        scores = _score(whole, chosen, usable & ~whole.terms.isin(excluded), background, min_overlap)
+        scores = _score(
+            whole, chosen, usable & ~whole.terms.isin(excluded), background, min_overlap
+        )
         scores = replace(
             scores,
             parameters={**scores.parameters, **settings},
@@ -170,4 +172,6 @@ def _stack(first: Annotations, second: Annotations) -> Annotations:
     account = first.account.copy()
     account.note(f"Of the second set's terms or targets, {match}.")
     stated = [side.background for side in (first, second) if side.background > len(side.terms)]
-    return replace(stacked, account=account, ipi=first.ipi).with_background(max(stated, default=None))
+    return replace(stacked, account=account, ipi=first.ipi).with_background(
+        max(stated, default=None)
+    )

@@ -76,7 +76,9 @@ SEMANTIC_SCORERS = [
         summary="lin times 1 - e^-IC(a)",
         maximum=1,
     ),
-    SemanticScorer("jiang", semantic.DISTANCE, summary="1/(1 + IC(s) + IC(t) - 2 IC(a))", maximum=1),
+    SemanticScorer(
+        "jiang", semantic.DISTANCE, summary="1/(1 + IC(s) + IC(t) - 2 IC(a))", maximum=1
+    ),
     SemanticScorer(
         "wang",
         semantic.WANG,

@@ -44,7 +44,9 @@ def _step(k: float, m: float, n: float, total: float, replace: bool) -> tuple[fl
 
 
 @kernel
-def _tails(ds: Floats, ms: Floats, ns: Floats, total: float, table: Floats, replace: bool) -> Floats:
+def _tails(
+    ds: Floats, ms: Floats, ns: Floats, total: float, table: Floats, replace: bool
+) -> Floats:
     scores = np.zeros(len(ds))
     for at in range(len(ds)):
         d, m, n = ds[at], min(ms[at], ns[at]), max(ms[at], ns[at])

@@ -1,0 +1,54 @@
+"""The command line. It parses options and calls the library, which it imports only then."""
+
+import logging
+import signal
+import sys
+
+import click
+
+from genenet.cli import downstream, files, networks, studies
+from genenet.errors import GenenetError
+from genenet.version import __version__
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="genenet")
+def cli() -> None:
+    """Turn gene annotations into networks.
+
+    \b
+    Start with:  genenet build genes.gaf.gz --ontology go-basic.obo -o results
+    """
+
+
+for module in (networks, studies, downstream, files):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            cli.add_command(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A user's mistake gives one message and the status 2."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("genenet").setLevel(logging.INFO)
+    signal.signal(
+        signal.SIGTERM, lambda number, _: sys.exit(128 + number)
+    )  # so that drafts are removed
+    try:
+        status = cli.main(arguments, "genenet", standalone_mode=False, obj=arguments)
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except click.Abort:
+        click.echo("Stopped.", err=True)
+        status = 130
+    except GenenetError as error:
+        click.echo(f"Error: {error}", err=True)
+        status = 2
+    except MemoryError:
+        click.echo(
+            "Error: Out of memory. Use a tighter cut, fewer genes, or --max-term-size.", err=True
+        )
+        status = 2
+    sys.exit(status)

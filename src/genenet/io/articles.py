@@ -1,0 +1,77 @@
+"""Reading articles with their terms: PubMed XML, MEDLINE text, or a table."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Unpack
+
+import pandas as pd
+
+from genenet.account import Account
+from genenet.annotations import Annotations, Links
+from genenet.arrays import encode
+from genenet.io import formats
+from genenet.io.annotations import read_annotations
+from genenet.io.documents import xml_elements
+from genenet.io.files import InputFile, PathLike
+from genenet.io.ontology import read_ontology
+from genenet.io.table import TableOptions
+from genenet.ontology import Ontology
+
+
+def read_articles(
+    path: PathLike, *, ontology: Ontology | PathLike | None = None, **options: Unpack[TableOptions]
+) -> Annotations:
+    """Read which terms each article carries. The articles are the result's `genes`.
+
+    With the MeSH tree as `ontology`, descriptors count toward their ancestors. Qualifiers are
+    left out.
+    """
+    file = InputFile(path, options.get("member"))
+    kind = formats.document_format(file, options)
+    if ontology is not None and not isinstance(ontology, Ontology):
+        ontology = read_ontology(ontology)
+    if kind is None:
+        return read_annotations(path, ontology=ontology, partners=False, **options)
+    if kind.holds != formats.ARTICLES:
+        raise formats.wrong_kind(file, kind, "a file of articles")
+    records, account = (
+        list(_pubmed(file) if kind.name == "pubmed" else _medline(file)),
+        Account(file.label, kind.title),
+    )
+    account.skip("articles without MeSH terms", sum(not terms for _, terms in records))
+    rows = [(article, *term) for article, terms in records for term in terms]
+    table = pd.DataFrame(rows, columns=["article", "term", "description"], dtype="str")
+    if ontology is not None:  # MEDLINE text has names only, and a tree may have no ids
+        by_name = dict(zip(ontology.names.str.lower(), ontology.terms, strict=True))
+        known = table["term"].isin(ontology.terms)
+        table["term"] = table["term"].where(
+            known, table["description"].str.lower().map(by_name).fillna(table["term"])
+        )
+    (articles, article_names), (terms, term_names) = encode(table["article"]), encode(table["term"])
+    account.rows = len(table)
+    names = table.drop_duplicates("term").set_index("term")[["description"]]
+    return Links(articles, terms, article_names, term_names, account).annotations(
+        ontology, None, None, names
+    )
+
+
+def _pubmed(file: InputFile) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    for tag, element in xml_elements(file, {"MedlineCitation", "PubmedData"}):
+        if tag == "MedlineCitation":
+            found = element.iterfind("MeshHeadingList/MeshHeading/DescriptorName")
+            terms = [(term.get("UI") or term.text or "", term.text or "") for term in found]
+            yield element.findtext("PMID", "").strip(), terms
+
+
+def _medline(file: InputFile) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    rest = ""
+    for chunk in chain(file.chunks(), ["\nPMID-"]):
+        *records, rest = re.split(r"(?m)^(?=PMID-)", rest + chunk)
+        for record in records:
+            if article := re.match(r"PMID- *(\d+)", record):
+                headings = re.findall(r"(?m)^MH *- *(.*(?:\n {2,}\S.*)*)", record)
+                names = [
+                    " ".join(heading.split("/")[0].split()).lstrip("*") for heading in headings
+                ]
+                yield article[1], [(name, name) for name in names]

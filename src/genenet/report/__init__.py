@@ -1,0 +1,5 @@
+"""Figures, and the report page. `plot` loads matplotlib, so it is imported on first use."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=["plot"])

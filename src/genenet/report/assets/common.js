@@ -1,0 +1,33 @@
+"use strict";
+
+// Names from the user's files reach the page only through `append`, so they stay text.
+function element(tag, attributes = {}, ...children) {
+  const drawn = ["svg", "line", "circle", "text", "title"].includes(tag);
+  const made = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else made.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) if (child !== null && child !== false) made.append(child);
+  return made;
+}
+
+const byId = (id) => document.getElementById(id);
+const count = (number) => number.toLocaleString("en-US");
+const short = (number) => String(Number(number.toPrecision(3)));
+
+// A header that starts with # marks a column of numbers.
+function table(header, rows, kind = "") {
+  const cell = (tag, content, at) => element(tag, header[at].startsWith("#") ? { class: "number" } : {}, content);
+  const names = header.map((name) => name.replace("#", ""));
+  return element("table", { class: kind },
+    names.some(Boolean) && element("tr", {}, names.map((name, at) => cell("th", name, at))),
+    rows.map((row) => element("tr", {}, row.map((content, at) => cell("td", content, at)))));
+}
+
+async function pageData() {
+  const text = atob(byId("data").textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}

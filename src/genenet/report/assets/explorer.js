@@ -1,0 +1,148 @@
+// The panel beside the map: communities, modules, genes and edges, and the search.
+pageData().then((data) => {
+  data.everyone = data.genes.map((_, gene) => gene);
+  data.edgesOf = data.genes.map(() => []);
+  data.source.forEach((gene, edge) => {
+    data.edgesOf[gene].push(edge);
+    data.edgesOf[data.target[edge]].push(edge);
+  });
+  data.groups = {};
+  for (const level of ["community", "module"]) {
+    const members = data[level + "Names"].map(() => []);
+    data[level].forEach((number, gene) => members[number].push(gene));
+    data.groups[level] = members.map((genes) => discOf(data, genes));
+  }
+  data.nested = data.groups.module.length > data.groups.community.length;
+  const alone = (gene) => data.groups.community[data.community[gene]].genes.length < 2;
+  data.colourOf = (gene) => alone(gene) ? "#b8bec6" : data.colours[data.community[gene] % data.colours.length];
+
+  const views = { gene: showGene, edge: showEdge, community: showCommunity, module: showModule };
+  const open = (kind, number) => views[kind](number);
+  const map = (window.geneMap = new GeneMap(byId("map"), data, open));
+  const link = (text, kind, number) => element("button", { class: "link", "data-kind": kind, onclick: () => open(kind, number) }, text);
+  const dot = (gene) => element("span", { class: "dot", style: `background:${data.colourOf(gene)}` });
+  const quiet = (...text) => element("p", { class: "quiet" }, text);
+  const heading = (...text) => element("h3", {}, text);
+  const geneLink = (gene) => link(data.genes[gene], "gene", gene);
+  const groupLink = (level, number) => link(data[level + "Names"][number], level, number);
+  const geneList = (genes) => element("div", { class: "genes" }, genes.slice(0, 3000).map(geneLink),
+    genes.length > 3000 && `and ${count(genes.length - 3000)} more`);
+  const groupTable = (level, numbers) => table([level, "#genes"], numbers.slice(0, 1000).map((number) => {
+    const genes = data.groups[level][number].genes;
+    return [[dot(genes[0]), groupLink(level, number)], count(genes.length)];
+  }));
+  const otherEnd = (edge, gene) => data.source[edge] + data.target[edge] - gene;
+
+  function show(focus, edge, ...parts) {
+    Object.assign(map, { focus, edge });
+    byId("panel").replaceChildren(element("div", {}, parts));
+    byId("panel").scrollTop = 0;
+  }
+
+  function trail(gene, levels) {
+    const home = element("button", { class: "link", onclick: showAll }, "All");
+    return quiet(home, (alone(gene) ? [] : levels).map((level) => [" › ", groupLink(level, data[level][gene])]));
+  }
+
+  function showAll() {
+    const groups = data.groups.community.flatMap((disc, number) => (disc.genes.length > 1 ? [number] : []));
+    const single = data.everyone.filter(alone);
+    show(null, -1, groupTable("community", groups),
+      single.length > 0 && element("details", {}, element("summary", {}, `${count(single.length)} genes stand alone`), geneList(single)),
+      data.allEdges > data.source.length && quiet(`The strongest ${count(data.source.length)} of ${count(data.allEdges)} edges are on this page.`));
+    map.fit(discOf(data, data.everyone));
+  }
+
+  function showCommunity(number) {
+    const disc = data.groups.community[number];
+    const modules = [...new Set(disc.genes.map((gene) => data.module[gene]))].sort((a, b) => a - b);
+    show(null, -1, trail(disc.genes[0], []), heading(dot(disc.genes[0]), data.communityNames[number]),
+      quiet(`Community ${number + 1}: ${count(disc.genes.length)} genes`),
+      modules.length > 1 && [groupTable("module", modules), heading("Genes")], geneList(disc.genes));
+    map.fit(disc);
+  }
+
+  function showModule(number) {
+    const disc = data.groups.module[number];
+    const edges = disc.genes.flatMap((gene) => data.edgesOf[gene].filter((edge) => data.source[edge] === gene && data.module[data.target[edge]] === number));
+    show(null, -1, trail(disc.genes[0], ["community"]), heading(dot(disc.genes[0]), data.moduleNames[number]),
+      quiet(`Module ${number + 1}: ${count(disc.genes.length)} genes`), geneList(disc.genes),
+      edgeTable(edges.sort((a, b) => a - b), "edge", (edge) => `${data.genes[data.source[edge]]} – ${data.genes[data.target[edge]]}`));
+    map.fit(disc, 1.5);
+  }
+
+  function edgeTable(edges, first, name) {
+    const rows = edges.slice(0, 300).map((edge) => [name(edge), link(short(data.weight[edge]), "edge", edge),
+      ...(data.in_reference ? [data.in_reference[edge] ? "✓" : ""] : [])]);
+    return [table([first, "#" + data.scorer, ...(data.in_reference ? ["#in reference"] : [])], rows),
+      quiet(edges.length > 300 ? `The strongest 300 of ${count(edges.length)}. ` : "", "Click a score to see why the edge is there.")];
+  }
+
+  function star(gene) {
+    const edges = data.edgesOf[gene].slice(0, 20), strongest = data.weight[edges[0]];
+    const spokes = edges.map((edge, at) => {
+      const angle = 2 * Math.PI * (at + 0.5) / edges.length, other = otherEnd(edge, gene);
+      const x = 88 * Math.sin(angle), y = -100 * Math.cos(angle), visit = () => open("gene", other);
+      return [
+        element("line", { x1: 0, y1: 0, x2: x, y2: y, "stroke-width": 1.5 + 4 * data.weight[edge] / strongest,
+          stroke: data.in_reference?.[edge] ? "#5b6673" : "#ccd2d9", onclick: () => open("edge", edge) }),
+        element("circle", { cx: x, cy: y, r: 6, fill: data.colourOf(other), onclick: visit }),
+        element("text", { x: x + Math.sign(x) * 9, y: y * 1.08 + 3, "text-anchor": x < 0 ? "end" : "start", onclick: visit }, data.genes[other].slice(0, 12)),
+      ];
+    });
+    return element("svg", { class: "star", viewBox: "-170 -120 340 240" }, spokes,
+      element("circle", { r: 10, fill: data.colourOf(gene), stroke: "#1c2530", "stroke-width": 2 }));
+  }
+
+  function showGene(gene) {
+    const edges = data.edgesOf[gene];
+    show(gene, -1, trail(gene, data.nested ? ["community", "module"] : ["community"]), heading(dot(gene), data.genes[gene]),
+      quiet(data.description?.[gene] ?? ""),
+      edges.length ? [star(gene), edgeTable(edges, "neighbour", (edge) => [dot(otherEnd(edge, gene)), geneLink(otherEnd(edge, gene))])] : "It has no edges.");
+    map.fit({ x: data.x[gene], y: data.y[gene], radius: data.nodeSize * 18 });
+  }
+
+  function sharedTerms(edge) {
+    if (data.topTerms) return element("p", {}, "Shared terms: ", data.topTerms[edge]);
+    if (!data.shared) return null;
+    const terms = data.edgeTerms.slice(edge * data.shownTerms, (edge + 1) * data.shownTerms).slice(0, data.shared[edge]);
+    const rows = terms.map((term) => [
+      [data.termNames[term], data.termIds[term] !== data.termNames[term] && [" ", element("span", { class: "quiet" }, data.termIds[term])]],
+      count(data.termSizes[term]),
+    ]);
+    return [element("p", {}, `They share ${count(data.shared[edge])} term${data.shared[edge] === 1 ? "" : "s"}.`),
+      table([data.shared[edge] > terms.length ? "the most specific" : "term", "#genes"], rows)];
+  }
+
+  function showEdge(edge) {
+    const [a, b] = [data.source[edge], data.target[edge]];
+    const vector = Object.entries(data.vector).filter(([, scores]) => edge < scores.length);
+    show(map.focus, edge, trail(a, []), heading(geneLink(a), " – ", geneLink(b)),
+      element("p", {}, `${data.scorer}: ${data.weight[edge]}`),
+      data.in_reference && element("p", {}, data.in_reference[edge] ? "✓ The reference has this pair." : "The reference does not have this pair."),
+      data.in_training?.[edge] ? quiet("Both genes were seen in training.") : null, sharedTerms(edge),
+      vector.length > 0 && table(["source", "#score"], vector.map(([name, scores]) => [name, scores[edge] === null ? "missing" : short(scores[edge])])));
+    map.draw();
+  }
+
+  const lower = data.genes.map((name) => name.toLowerCase());
+  function search() {
+    const typed = byId("search").value.trim(), text = typed.toLowerCase();
+    if (!text) return showAll();
+    const exact = data.genes.includes(typed) ? data.genes.indexOf(typed) : lower.indexOf(text);
+    if (exact >= 0) return showGene(exact);
+    const known = (gene) => [data.synonyms?.[gene], data.description?.[gene]].some((words) => words?.toLowerCase().includes(text));
+    const genes = [...new Set([...data.everyone.filter((gene) => lower[gene].includes(text)), ...data.everyone.filter(known)])];
+    const groups = (data.nested ? ["community", "module"] : ["community"]).map((level) => [level, data.groups[level].flatMap((disc, number) =>
+      (disc.genes.length > 1 && data[level + "Names"][number].toLowerCase().includes(text) ? [number] : []))]).filter(([, found]) => found.length);
+    show(null, -1, genes.length + groups.length ? [geneList(genes.slice(0, 100)), groups.map(([level, found]) => groupTable(level, found.slice(0, 50)))] : quiet("Nothing matches."));
+  }
+
+  byId("search").oninput = search;
+  byId("search").onkeydown = (event) => event.key === "Enter" && search();
+  byId("home").onclick = showAll;
+  byId("zoom-in").onclick = () => map.zoom(1.7);
+  byId("zoom-out").onclick = () => map.zoom(1 / 1.7);
+  showAll();
+  document.body.dataset.ready = "true";
+});

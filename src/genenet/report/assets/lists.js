@@ -1,0 +1,53 @@
+// Ranked lists of pairs: both overall scores follow the ticked lists and indices.
+pageData().then((data) => {
+  const boxes = (id, labels) => labels.map((label) => {
+    const box = element("input", { type: "checkbox", checked: "", onchange: update });
+    byId(id).append(element("label", {}, box, " ", label));
+    return box;
+  });
+  const ticked = (these) => these.flatMap((box, at) => (box.checked ? [at] : []));
+  const listBoxes = boxes("lists", data.lists), indexBoxes = boxes("indices", data.titles);
+
+  // As in the files that genenet writes, text that a spreadsheet would run gets a leading quote.
+  const safe = (cell) => typeof cell === "string" ? `"${cell.replace(/^('*[=+@-])/, "'$1").replaceAll('"', '""')}"` : cell;
+  const tsv = (rows) => rows.map((row) => row.map(safe).join("\t") + "\n").join("");
+
+  function download(name, text) {
+    const save = () => element("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
+    return element("button", { class: "link quiet", onclick: save }, `Download ${name}`);
+  }
+
+  function bars(title, name, rows, lowerIsBetter = false) {
+    const sorted = rows.slice().sort((a, b) => (lowerIsBetter ? a[1] - b[1] : b[1] - a[1]));
+    const most = Math.max(...rows.map((row) => row[1])) || 1;
+    const bar = (value) => element("div", { class: "bar", style: `width:${100 * value / most}%` });
+    return element("section", { id: name }, element("h3", {}, title),
+      table(["", "", "#"], sorted.map(([list, value]) => [list, bar(value), short(value)]), "bars"),
+      download(`${name}.tsv`, tsv([["list", name], ...sorted])));
+  }
+
+  function update() {
+    const lists = ticked(listBoxes), indices = ticked(indexBoxes);
+    const score = (list, index) => data.scores[list][index];
+    const total = (list, part) => indices.reduce((sum, index) => sum + part(lists.map((other) => score(other, index)), score(list, index)), 0);
+    const rows = lists.map((list) => [
+      data.lists[list],
+      total(list, (all, own) => 1 + all.filter((other) => other > own).length),
+      total(list, (all, own) => own / (Math.max(...all) || 1)),
+      ...indices.map((index) => score(list, index)),
+    ]).sort((a, b) => a[1] - b[1] || b[2] - a[2]);
+    const header = ["list", "ranking_score", "normalised_score", ...indices.map((index) => data.indices[index])];
+    byId("overall").replaceChildren(
+      element("div", { class: "columns" },
+        bars("Ranking score: the sum of ranks (lower is better)", header[1], rows.map((row) => [row[0], row[1]]), true),
+        bars("Normalised score: the sum of score over best score", header[2], rows.map((row) => [row[0], row[2]]))),
+      element("div", { class: "scroll", id: "totals" }, table(header.map((name, at) => (at ? "#" : "") + name.replace("_", " ")),
+        rows.map(([name, ...values]) => [name, ...values.map(short)]))),
+      download("lists.tsv", tsv([header, ...rows])), " · ", download("pairs.tsv", data.pairs));
+    byId("each").replaceChildren(...indices.map((index) =>
+      bars(data.titles[index], data.indices[index], lists.map((list) => [data.lists[list], score(list, index)]))));
+  }
+
+  update();
+  document.body.dataset.ready = "true";
+});

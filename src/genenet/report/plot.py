@@ -1,0 +1,41 @@
+"""Every figure, as `genenet.plot`. Each draws on the given matplotlib Axes, or on new ones."""
+
+from genenet.report.accuracy import (
+    calibration,
+    plane,
+    ppv_and_f,
+    ppv_by_calls,
+    precision_recall,
+    recovery,
+    response,
+)
+from genenet.report.axes import save
+from genenet.report.sets import dot_plot, list_scores, running_sum
+from genenet.report.shapes import (
+    community_map,
+    community_sizes,
+    degrees,
+    scores,
+    term_sizes,
+    terms_per_gene,
+)
+
+__all__ = [
+    "calibration",
+    "community_map",
+    "community_sizes",
+    "degrees",
+    "dot_plot",
+    "list_scores",
+    "plane",
+    "ppv_and_f",
+    "ppv_by_calls",
+    "precision_recall",
+    "recovery",
+    "response",
+    "running_sum",
+    "save",
+    "scores",
+    "term_sizes",
+    "terms_per_gene",
+]

@@ -1,0 +1,1 @@
+"""Chains of steps, and the folders that they write."""
