@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, final
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from genenet.network import Network
 
 
+@final
 @dataclass(frozen=True, repr=False, eq=False)
 class Annotations:
     """Which genes carry which terms. Both are sorted by name.
@@ -107,7 +108,7 @@ class Annotations:
     def from_igraph(cls, graph: Any, *, genes: Iterable[str] | None = None) -> "Annotations":
         """From a bipartite graph. The genes are those listed, or the vertices of `type` False."""
         columns = graph.vs.attributes()
-        names = graph.vs["name"] if "name" in columns else list(range(graph.vcount()))
+        names: list[Any] = graph.vs["name"] if "name" in columns else list(range(graph.vcount()))
         if genes is None:
             sides = graph.vs["type"] if "type" in columns else [True] * len(names)
             genes = [name for name, side in zip(names, sides, strict=True) if not side]

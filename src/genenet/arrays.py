@@ -65,6 +65,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return joined + np.arange(len(joined))
 
 
+def totals(groups: Ints, values: Any, size: int = 0) -> Floats:
+    """The sum of the values in each group."""
+    return np.bincount(groups, values, size).astype(float, copy=False)
+
+
 def ratio(top: Any, bottom: Any) -> Floats:
     """`top / bottom`, with 0 where the bottom is 0."""
     top, bottom = np.broadcast_arrays(top, bottom)
@@ -89,7 +94,7 @@ def binary(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def row_sizes(matrix: sparse.csr_array) -> Ints:
-    return np.diff(matrix.indptr).astype(np.int64)
+    return np.asarray(np.diff(matrix.indptr), dtype=np.int64)
 
 
 def column_sizes(matrix: sparse.csr_array) -> Ints:

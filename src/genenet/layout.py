@@ -11,24 +11,10 @@ from genenet.network import Network
 
 NODE_SIZE = 30.0
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets suit colour-blind readers.
-COLOURS = [
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#F0E442",
-    "#332288",
-    "#44AA99",
-    "#999933",
-    "#882255",
-    "#88CCEE",
-    "#117733",
-    "#DDCC77",
-    "#AA4499",
-    "#CC6677",
-]
+COLOURS = (
+    "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #F0E442 #332288 "
+    "#44AA99 #999933 #882255 #88CCEE #117733 #DDCC77 #AA4499 #CC6677"
+).split()
 _PLACED_WITH_CARE = 400  # the smaller discs of a group go on rings round these
 
 
@@ -49,9 +35,9 @@ def with_layout(network: Network) -> Network:
         data = cluster(network).levels
     size, alone = len(network.nodes), network.degree == 0
     points, radii = np.zeros((size, 2)), np.full(size, NODE_SIZE)
-    member = np.arange(size)  # each node's disc at the current level
+    member: Ints = np.arange(size)  # each node's disc at the current level
     levels = [np.where(alone, 0, by_size(data[name].fillna(-1))) for name in level_columns(data)]
-    nested = [np.zeros(size, dtype=np.int64)]
+    nested: list[Ints] = [np.zeros(size, dtype=np.int64)]
     for labels in levels:  # levels from another tool need not nest
         nested.append(by_size(nested[-1] << 32 | labels))
     for labels in reversed(nested if size else []):

@@ -70,7 +70,7 @@ def match_names(
 
     A name that fits two genes at the first step where it fits any is left unmatched. If `names`
     is itself a gene table, its own accessions are tried too. With `what`, which says where the
-    names came from, it is an error if nothing matches.
+    names came from, it is an error if nothing matches, or under a tenth of two long lists.
 
     >>> genes = pd.DataFrame({"synonyms": ["p53", ""]}, index=["TP53", "MDM2"])
     >>> match_names(["p53", "mdm2", "BRCA1"], genes).positions.tolist()
@@ -84,9 +84,13 @@ def match_names(
     if -1 in found:
         _match_rest(table, genes, symbols, found, how)
     match = NameMatch(table.index, np.maximum(np.array(found, dtype=np.int32), -1), how)
-    if what and not match.matched:
+    # Two long lists of different kinds of name still share a few by accident.
+    smaller = min(len(query), len(genes))
+    if what and match.matched <= (smaller // 10 if smaller >= 500 else 0):
+        found_few = f"Only {match.matched:,} of the {len(query):,} names" if match.matched else ""
         raise InputError(
-            f"No name in {what} matches a gene. It has names like {examples(query) or 'none'}, "
+            f"{found_few or 'None of the names'} in {what} match a gene. It has names like "
+            f"{examples(match.unmatched['name']) or 'none'}, "
             f"while the genes have names like {examples(genes.index)}. Check that both are of one "
             "organism, or give a file that links the two kinds of name with --names."
         )
@@ -218,6 +222,10 @@ class Names:
 
     table: pd.DataFrame
     account: Account
+
+    @property
+    def genes(self) -> pd.Index:
+        return self.table.index
 
     @classmethod
     def from_mapping(cls, labels: Mapping[str, str]) -> "Names":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal, final
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,7 @@ from genenet.errors import InputError, examples
 from genenet.names import NAME_COLUMNS, NO_NAME, Names, choose_genes, note_odd_names
 
 
+@final
 @dataclass(frozen=True, repr=False, eq=False)
 class Network:
     """Nodes sorted by name, and edges by falling weight, with `source < target`.
@@ -294,7 +295,8 @@ class Network:
         """The number of edges."""
         return len(self.weight)
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> Literal[True]:
+        """A network without edges is still a network."""
         return True
 
     def __repr__(self) -> str:

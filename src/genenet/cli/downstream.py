@@ -145,7 +145,8 @@ def gsa(
         ),
         option(
             "--scorer",
-            "combined-p, fisher, l2-log-p, cosine, morisita-horn, manhattan, euclidean, or any of `genenet scorers`. [combined-p]",
+            "combined-p, fisher, l2-log-p, cosine, morisita-horn, manhattan, euclidean, or any of "
+            "`genenet scorers`. [combined-p]",
             "NAME",
         ),
         option(

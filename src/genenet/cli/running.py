@@ -24,6 +24,11 @@ def tell(*parts: object) -> None:
 def annotations(path: str, values: Values) -> tuple["gn.Annotations", Values]:
     """The annotations, and the options of `project` with the files that they name read."""
     reading = options.READING.take(values)
+    # A file that is its own reference is a network, unless its first column is said to regulate.
+    if _same_file(path, values.get("reference")) and not (
+        values.get("regulators") or reading.get("transpose")
+    ):
+        reading.setdefault("partners", True)
     if "ontology" in reading:
         reading["ontology"] = gn.read_ontology(reading["ontology"])
     made = gn.read_annotations(path, **reading)
@@ -64,19 +69,17 @@ def _advice_for(role: str) -> Iterator[None]:
         raise InputError(advice) from error
 
 
+def _same_file(first: object, second: object) -> bool:
+    paths = [path for path in (first, second) if isinstance(path, str) and os.path.isfile(path)]
+    return len(paths) == 2 and os.path.samefile(paths[0], paths[1])
+
+
 def protect_inputs(output: str) -> None:
     """Refuse to write over a file that the command line also names as an input."""
-    given = click.get_current_context().params
-    paths = (
-        v
-        for name, value in given.items()
-        if name != "output"
-        for v in (value if isinstance(value, tuple) else [value])
-    )
-    if os.path.exists(output) and any(
-        isinstance(p, str) and os.path.isfile(p) and os.path.samefile(p, output) for p in paths
-    ):
-        raise OptionError(f"The output {output} is also an input. Choose another name.")
+    for name, value in click.get_current_context().params.items():
+        paths = value if isinstance(value, tuple) else [value]
+        if name != "output" and any(_same_file(path, output) for path in paths):
+            raise OptionError(f"The output {output} is also an input. Choose another name.")
 
 
 def tell_unmatched(role: str, match: "gn.NameMatch", output: str | None = None) -> None:

@@ -35,7 +35,7 @@ def _best_jaccard(groups: sparse.csr_array, sets: sparse.csr_array) -> tuple[Flo
 def best_matches(first: Ints, second: Ints) -> Floats:
     """For each node, the best Jaccard that its group in `first` has with a group of `second`."""
     matches: Floats = _best_jaccard(_members(first), _members(second).T.tocsr())[0]
-    return matches[pd.factorize(first)[0]]
+    return np.asarray(matches[pd.factorize(first)[0]])
 
 
 def compare_partitions(

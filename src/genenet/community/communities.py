@@ -14,7 +14,7 @@ from genenet.arrays import Floats, Ints, encode, ratio, run_starts, text_index
 from genenet.errors import InputError, examples, unknown
 from genenet.network import Network
 
-CLEARLY_ABOVE_CHANCE = 2.0
+CLEARLY_ABOVE_CHANCE = 3.0
 MODULES = "genenet's communities"  # the format in the account of sets that are our own
 _OURS = r"community|module|level_\d+|(community|module)_name|weak_split|x|y"
 

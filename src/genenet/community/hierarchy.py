@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from genenet.arrays import Floats, Ints, compact, ratio, run_starts, stable_order
+from genenet.arrays import Array, Floats, Ints, compact, ratio, run_starts, stable_order, totals
 from genenet.community.communities import CLEARLY_ABOVE_CHANCE
 from genenet.community.graphs import graph, seeded
 from genenet.network import Network
@@ -11,6 +11,7 @@ from genenet.network import Network
 # Chosen on one half of the CYC2008 complexes; `benchmarks/communities.py` reports the other.
 SHARPNESS = 4
 LEAST_MODULARITY = 0.35
+TIGHT = 0.92
 
 
 def local_weights(network: Network) -> Floats:
@@ -32,8 +33,45 @@ def local_weights(network: Network) -> Floats:
     return np.maximum(share[::2] * share[1::2], 1e-30)
 
 
-def split_levels(network: Network, labels: Ints, seed: int) -> tuple[list[Ints], Floats]:
-    """Ever finer partitions below `labels`, and each node's least z among its splits."""
+def split_levels(network: Network, communities: Ints, seed: int) -> tuple[list[Ints], Floats]:
+    """Ever finer partitions below `communities`, and each node's least z among its splits."""
+    levels, least_z = _divide(network, communities, seed)
+    coarse = [communities, *levels][-1]
+    cores, z = _trim(network, communities, coarse)
+    trimmed = np.bincount(cores)[cores] < np.bincount(coarse)[coarse]
+    return levels + [cores] * bool(trimmed.any()), np.where(trimmed, np.fmin(least_z, z), least_z)
+
+
+def _trim(network: Network, communities: Ints, modules: Ints) -> tuple[Ints, Floats]:
+    """Part from each module the genes that only lean on it; also each node's z for doing so.
+
+    Modularity must put every gene somewhere. Here a module keeps what hangs together by edges
+    that are nearly the best of both their ends. That is done only in communities where weak edges
+    gather on certain genes, as they would not if the weights within modules were shuffled.
+    """
+    from scipy.sparse.csgraph import connected_components
+
+    size, best = len(modules), np.zeros(len(modules))
+    np.maximum.at(best, np.append(network.source, network.target), np.tile(network.weight, 2))
+    inside = network.take_edges(modules[network.source] == modules[network.target])
+    a, b, module = inside.source, inside.target, modules[inside.source]
+    edges, logs = np.bincount(module, minlength=modules.max() + 1), np.log(inside.weight)
+    residual = logs - ratio(np.bincount(module, logs, len(edges)), edges)[module]
+    residual[np.abs(residual) < 1e-9] = 0
+    degree, one, two, four = (
+        np.bincount(np.append(a, b), np.tile(residual**k, 2), size) for k in (0, 1, 2, 4)
+    )
+    # Products of residuals at one gene, less what a shuffle gives them on average.
+    shuffled = ratio(np.bincount(module, residual**2, len(edges)), edges * (edges - 1))[modules]
+    excess = np.bincount(communities, (one**2 - two + degree * (degree - 1) * shuffled) / 2)
+    z = ratio(excess, np.sqrt(np.abs(np.bincount(communities, (two**2 - four) / 2))))[communities]
+    tight = inside.weight >= TIGHT * np.sqrt(best[a]) * np.sqrt(best[b])
+    kept = inside.take_edges(tight).to_scipy()
+    cores = connected_components(kept, directed=False)[1] + modules.max() + 1
+    return np.where(z > CLEARLY_ABOVE_CHANCE, cores, modules), z
+
+
+def _divide(network: Network, labels: Ints, seed: int) -> tuple[list[Ints], Floats]:
     source, target, weight = network.source, network.target, local_weights(network)
     levels: list[Ints] = []
     least_z = np.full(len(labels), np.nan)
@@ -41,7 +79,9 @@ def split_levels(network: Network, labels: Ints, seed: int) -> tuple[list[Ints],
         labels = compact(labels, labels.max() + 1)[0]
         inside = labels[source] == labels[target]
         source, target, weight = source[inside], target[inside], weight[inside]
-        z = triangle_excess(labels, source, target, weight)
+        # Structure may lie in the weights or, where those are noise, in the edges alone.
+        either = (weight, np.ones(len(weight)))
+        z = np.maximum(*(triangle_excess(labels, source, target, these) for these in either))
         # A community must clearly have structure. Small groups within one cannot show that much,
         # so they need only beat the expectation, and are marked.
         hopeful = (z > (0 if levels else CLEARLY_ABOVE_CHANCE))[labels[source]]
@@ -91,8 +131,8 @@ def triangle_excess(labels: Ints, source: Ints, target: Ints, weight: Floats) ->
     """
     size, groups = len(labels), labels.max() + 1
 
-    def total(values: Floats | Ints) -> Floats:
-        return np.bincount(labels, values, groups)
+    def total(values: Array) -> Floats:
+        return totals(labels, values, groups)
 
     degree = np.bincount(np.append(source, target), minlength=size).astype(float)
     # Pointing each edge at its end of higher degree keeps hubs from making the product dense.

@@ -82,6 +82,9 @@ def _leidenalg(
         parts.append(getattr(leidenalg, _LEIDENALG[method])(layer, **options))
     optimiser = leidenalg.Optimiser()
     optimiser.set_rng_seed(seed % 2**31)
-    optimiser.max_comm_size = max_size or 0
+    if max_size:
+        # The limit is a penalty, so it must outweigh any gain in quality.
+        optimiser.max_comm_size = max_size
+        optimiser.community_constraint_enforcement = 1e3 * sum(w.sum() + len(w) for w in weights)
     optimiser.optimise_partition_multiplex(parts, n_iterations=2)
     return np.array(parts[0].membership)

@@ -199,7 +199,7 @@ class ClrSource(Source):
     def _clr(self, information: Floats, first: Ints, second: Ints, threads: int | None) -> Floats:
         mean, deviation = self.background.find(threads)
         a, b = (np.maximum(ratio(information - mean[x], deviation[x]), 0) for x in (first, second))
-        return np.sqrt(a * a + b * b)
+        return np.asarray(np.sqrt(a * a + b * b))
 
     def block(self, tile: Tile) -> Floats:
         first, second, kept = (

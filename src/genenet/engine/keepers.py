@@ -13,6 +13,7 @@ from genenet.arrays import Array, Floats, Ints, mix
 from genenet.engine.compiled import inline, kernel
 from genenet.engine.source import Pairs
 
+Index = int | np.int64
 _mix = inline(mix)
 
 
@@ -116,7 +117,7 @@ def _offer(first: Ints, second: Ints, score: Floats, picks: Picks) -> None:
 
 
 @kernel
-def _keep_best(picks: Picks, node: int, scratch: Array) -> None:
+def _keep_best(picks: Picks, node: Index, scratch: Array) -> None:
     k, count, own = len(scratch) // 2, picks.counts[node], picks.hashes[node]
     scores, partners = picks.scores[node], picks.partners[node]
     bits = scores.view(np.uint64)  # positive floats sort as their bit patterns do
@@ -140,7 +141,7 @@ def _keep_best(picks: Picks, node: int, scratch: Array) -> None:
 
 
 @inline
-def _kth_largest(values: Array, count: int, k: int) -> tuple[int, int]:
+def _kth_largest(values: Array, count: Index, k: int) -> tuple[int, int]:
     """The kth largest value, and how many of its equals are among the k. Spoils `values`."""
     while True:
         pivot, above, equal = values[count // 2], 0, 0

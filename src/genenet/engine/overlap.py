@@ -45,7 +45,7 @@ class Cells(NamedTuple):
 
 
 def largest_first(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Ints]:
-    """The matrix with its largest terms first, though unsorted within rows, and their old places."""
+    """The matrix with its largest terms first, unsorted within rows, and their old places."""
     order = np.argsort(-column_sizes(matrix), kind="stable")
     renumbered = positions(order, len(order)).take(matrix.indices)
     return sparse.csr_array((matrix.data, renumbered, matrix.indptr), matrix.shape), order

@@ -107,7 +107,7 @@ def _alike(f: float, g: float, m: float, n: float, tolerance: float) -> bool:
 
 @inline
 def _add(operation: int, x: float, y: float, total: float, product: float) -> tuple[float, float]:
-    """One more term. EITHER multiplies, and takes a logarithm only before the product underflows."""
+    """One more term. EITHER multiplies, and takes a logarithm only to avoid underflow."""
     if operation == PRODUCT:
         return total + x * y, product
     if operation == MINIMUM:

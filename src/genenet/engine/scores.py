@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, final
 
 import numpy as np
 import pandas as pd
@@ -71,6 +71,7 @@ class Sweep(NamedTuple):
     tiles: list[Tile]
 
 
+@final
 @dataclass(frozen=True, repr=False, eq=False)
 class PairScores:
     """A score for every pair of nodes, computed only when asked for.

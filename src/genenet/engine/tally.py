@@ -41,8 +41,8 @@ class Tally:
     def add(self, scores: Floats, times: Ints | None = None) -> None:
         if (bins := self._by_thread.get(get_ident())) is None:
             bins = self._by_thread[get_ident()] = np.zeros(2 * len(self.marks), np.int64)
-        scores = np.require(scores, float, "CW")
-        times = np.empty(0, np.int64) if times is None else np.require(times, np.int64, "CW")
+        scores = np.require(scores, float, ["C", "W"])
+        times = np.empty(0, np.int64) if times is None else np.require(times, np.int64, ["C", "W"])
         _count(scores, times, self.marks, self.firsts, self.base, self.shift, bins)
 
     def add_region(self, scores: PairScores, region: Region, threads: int | None) -> None:

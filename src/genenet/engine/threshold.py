@@ -54,7 +54,7 @@ class Cut:
 
     @property
     def least(self) -> float:
-        return max(self.cutoff or 0, LEAST_SCORE)
+        return max(float(self.cutoff or 0), LEAST_SCORE)
 
     def keeper(self, hashes: Array, pickers: int) -> Keeper:
         if self.top_k is None:

@@ -21,7 +21,7 @@ def product_curve(name: str, values: Ints, universe: Universe) -> Curve:
 
     def products(keys: Ints) -> Floats:
         first, second = key_pairs(keys)
-        return values[first].astype(float) * values[second]
+        return np.asarray(values[first] * values[second], dtype=float)
 
     tally, (lead, rest, within) = (
         Tally.of(true_scores := products(universe.positives)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Unpack
 
 import numpy as np
@@ -48,36 +49,31 @@ class Comparison:
 
     @property
     def response(self) -> pd.DataFrame:
-        """Each count scorer as one of d, R and r moves away from d = 20, R = 4 and r = 1."""
-        grids = {
-            "d": np.geomspace(1, 200, 40),
-            "R": np.geomspace(1, 30, 40),
-            "r": np.geomspace(1, 16, 40),
+        """Each count scorer as one of d, R and r moves away from d = 12, R = 5 and r = 1."""
+        steps = np.unique(np.geomspace(1, 200, 40).round())
+        smaller = np.array([m for m in range(60, 14, -1) if 3600 % m == 0], dtype=float)
+        grids = {  # whole numbers of (d, m, n)
+            "d": (steps, 5 * steps, 5 * steps),
+            "R": (12, 11 + steps, 11 + steps),
+            "r": (12, smaller, 3600 / smaller),
         }
         parts = []
-        for scorer in self.scorers:
-            for varied, grid in grids.items():
-                point = pd.DataFrame({"d": 20.0, "R": 4.0, "r": 1.0} | {varied: grid})
-                mean = point["d"] * point["R"]
-                m, n = mean / np.sqrt(point["r"]), mean * np.sqrt(point["r"])
-                possible = m + n - point["d"] <= self.background
-                if isinstance(scorer, CountScorer) and possible.any():
-                    counts = (np.round(x[possible]) for x in (point["d"], m, n))
-                    score = scorer.score(*counts, self.background)
-                    parts.append(
-                        point[possible].assign(scorer=scorer.label, varied=varied, score=score)
-                    )
-        columns = ["scorer", "varied", "d", "R", "r", "score"]
-        return (
-            pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
-        )
+        for scorer, (varied, grid) in product(self.scorers, grids.items()):
+            d, m, n = np.array(np.broadcast_arrays(*grid), dtype=float)
+            d, m, n = (x[m + n - d <= self.background] for x in (d, m, n))
+            if isinstance(scorer, CountScorer):
+                point = {"scorer": scorer.label, "varied": varied, "d": d, "R": np.sqrt(m * n) / d}
+                score = scorer.score(d, m, n, self.background)
+                parts.append(pd.DataFrame(point | {"r": n / m, "score": score}))
+        empty = pd.DataFrame(columns=["scorer", "varied", "d", "R", "r", "score"])
+        return pd.concat(parts, ignore_index=True) if parts else empty
 
     def to_pandas(self) -> pd.DataFrame:
         return self.metrics
 
     def __repr__(self) -> str:
         shown = self.metrics.drop(columns=["pairs", "positives", "base_rate", "best_cutoff"])
-        return shown.to_string(index=False, float_format="{:.3g}".format)
+        return str(shown.to_string(index=False, float_format="{:.3g}".format))
 
     def _repr_html_(self) -> str:
         from genenet.report.notebook import evaluation_html

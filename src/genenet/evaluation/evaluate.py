@@ -51,9 +51,10 @@ class Calls:
         if not self.calls:
             return "no edge joins two genes of the reference"
         return (
-            f"PPV {percent(self.ppv)} ({self.true_positives:,} of the {self.calls:,} edges that can "
-            f"be checked), against {percent(self.base_rate)} by chance and "
-            f"{percent(self.rewired_ppv)} from hubs alone; recall {percent(self.recall)}, F {self.f:.3g}"
+            f"PPV {percent(self.ppv)} ({self.true_positives:,} of the {self.calls:,} edges that "
+            f"can be checked), against {percent(self.base_rate)} by chance and "
+            f"{percent(self.rewired_ppv)} from hubs alone; recall {percent(self.recall)}, F "
+            f"{self.f:.3g}"
         )
 
 

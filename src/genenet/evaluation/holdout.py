@@ -34,7 +34,7 @@ def linked_pairs(annotations: Annotations) -> Ints:
 def mostly_the_same(links: Ints, known: Ints) -> bool:
     """Whether half or more of some distinct links are the reference's, or the reverse."""
     common = among(links, known).sum()
-    return bool(common and 2 * common >= min(len(links), len(known)))
+    return bool(common > 2 and 2 * common >= min(len(links), len(known)))
 
 
 def own_links(annotations: Annotations) -> Ints:

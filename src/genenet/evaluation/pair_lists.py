@@ -203,18 +203,22 @@ class _Judge:
         return among(pair_keys(*self.rows("benchmark")), np.sort(benchmark.keys)).astype(float)
 
     def coregulation(self, regulation: Annotations | None) -> Floats:
-        """Shared targets, over their number once the regulation is rewired with its degrees kept."""
+        """Shared targets, over their number in a rewired regulation with the same degrees."""
         assert regulation is not None
         matrix, (a, b) = regulation.matrix, self.rows("regulation")
         known, (factors, targets) = (a >= 0) & (b >= 0), matrix.shape
         region = Region(np.arange(factors), factors + np.arange(targets), False)
         degrees = np.append(row_sizes(matrix), regulation.term_sizes)
-        _, one_of_each, times = np.unique(
+        sizes, one_of_each, times = np.unique(
             regulation.term_sizes, return_index=True, return_counts=True
         )
         chance = rewired_chance(region, degrees, region.lead[:, None], factors + one_of_each)
+        # That model fixes degrees only on average. A target of exactly k factors joins k(k - 1)
+        # ordered pairs of them, so scale each target's part to that.
+        joined = chance.sum(axis=0) ** 2 - (chance**2).sum(axis=0)
+        scale = times * ratio(sizes * (sizes - 1), joined)
         return ratio(
-            shared_sums(matrix, a * known, b * known) * known, (chance[a] * chance[b]) @ times
+            shared_sums(matrix, a * known, b * known) * known, (chance[a] * chance[b]) @ scale
         )
 
     def coherence(self, regulation: Annotations | None, scores: PairScores | None) -> Floats:

@@ -63,7 +63,8 @@ class Universe:
         rest = replace(self, positives=positives, excluded=excluded).within(self.region)
         if not len(rest.positives):
             raise InputError(
-                "No true pair is left to judge by, once those that went into the scores are set aside."
+                "No true pair is left to judge by, once those that went into the scores are set "
+                "aside."
             )
         return rest
 

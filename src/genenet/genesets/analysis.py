@@ -115,7 +115,7 @@ def gsa(
 ) -> GeneSetResult:
     """Find the sets whose genes respond together. A Series is a ranked list, and needs no classes.
 
-    Genes with a missing value are dropped. Genes with equal scores rank in the order of their names.
+    Genes with a missing value are dropped. Genes with equal scores rank by name.
 
     Parameters
     ----------
@@ -148,7 +148,7 @@ def gsa(
         raise OptionError(
             f"The data has {len(data.samples)} samples: say their classes with --classes."
         )
-    data = data.without(np.isnan(data.values).any(axis=1), "a missing value")
+    data = data.without(np.isnan(data.values.sum(axis=1)), "a missing value")
     smallest = 0 if first is None else min(first.sum(), (~first).sum())
     null = permute or chosen.null or ("samples" if smallest >= ENOUGH_SAMPLES else "genes")
     statistic = "the given scores" if first is None else statistic or chosen.of_genes
@@ -266,7 +266,7 @@ def _permute(
     seed: int,
     threads: int | None,
 ) -> Floats:
-    """The statistic of every set in each permutation. A batch's draws depend on its number alone."""
+    """Every set's statistic in each permutation. A batch's draws depend on its number alone."""
     order = stable_order(-x)
 
     def batch(part: slice) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from genenet.errors import InputError, OptionError, examples
 from genenet.expression import Expression
 from genenet.names import match_names
 
-Classes = Sequence[str] | Mapping[str, str] | pd.Series
+Classes: TypeAlias = Sequence[str] | Mapping[str, str] | pd.Series
 
 
 def first_class(
@@ -39,13 +40,14 @@ def first_class(
         sheet = pd.DataFrame(index=text_index(given.index))
         if sheet.index.has_duplicates:
             raise InputError(
-                f"These samples are listed twice: {examples(sheet.index[sheet.index.duplicated()])}."
+                "These samples are listed twice: "
+                f"{examples(sheet.index[sheet.index.duplicated()])}."
             )
         rows = match_names(data.samples, sheet).positions
         if (rows < 0).any():
             raise InputError(
-                f"{(rows < 0).sum()} samples have no class ({examples(data.samples[rows < 0])}); the "
-                f"sheet names {examples(sheet.index)}."
+                f"{(rows < 0).sum()} samples have no class ({examples(data.samples[rows < 0])}); "
+                f"the sheet names {examples(sheet.index)}."
             )
         labels = given.to_numpy(dtype=object)[rows]
     order = [name for name in order if name in labels]

@@ -88,7 +88,8 @@ def enrich(
     if rank_by not in ("hypergeometric", "oscal"):
         raise unknown("ranking", rank_by, ["hypergeometric", "oscal"])
     match = match_names(list(dict.fromkeys(genes)), annotations.gene_data, what="the gene list")
-    everyone, notes = np.arange(len(annotations.genes)), ["background: all annotated genes"]
+    everyone: Ints = np.arange(len(annotations.genes))
+    notes = ["background: all annotated genes"]
     if universe is not None:
         allowed = match_names(
             list(dict.fromkeys(universe)), annotations.gene_data, what="the background"

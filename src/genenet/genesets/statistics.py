@@ -55,7 +55,7 @@ def signal_to_noise(groups: Groups) -> Floats:
     """Each deviation is at least a fifth of its mean, or 0.2 where both are zero."""
     floored = (np.maximum(np.sqrt(v), 0.2 * np.abs(m)) for m, v in zip(*groups[:2], strict=True))
     a, b = (np.where(deviation == 0, 0.2, deviation) for deviation in floored)
-    return fold_change(groups) / (a + b)
+    return np.asarray(fold_change(groups) / (a + b))
 
 
 GENE_STATISTICS = {"fold-change": fold_change, "t": welch_t, "signal-to-noise": signal_to_noise}
@@ -124,7 +124,7 @@ def _extremes(steps: Floats, orders: Ints, starts: Array, member_of: Array, size
                 1 / (genes - sizes[at]),
             )
         for rank in range(genes):
-            gene = np.uint32(orders[row, rank])
+            gene = orders[row, rank]
             for at in range(starts[gene], starts[gene + 1]):
                 one = member_of[at]
                 fallen = (rank - state[one, 1]) * state[one, 5]

@@ -55,7 +55,7 @@ def read_annotations(
     ontology, aspect
         Propagate over this ontology, and keep only `BP`, `MF`, `CC` or another namespace.
     exclude_evidence, keep_evidence, only_evidence
-        Codes to drop besides ND and IPI; those of the two to keep after all; or the only ones to keep.
+        Codes to drop besides ND and IPI; which of those two to keep; the only codes to keep.
     keep_rna
         Keep objects of an RNA type. Complexes are always dropped.
     background
@@ -119,7 +119,7 @@ def annotation_rows(
     gmt_descriptions: bool | None = None,
     list_separator: str | None = None,
 ) -> Rows:
-    """The file as rows with one gene and one term each, and whatever else the format says of them."""
+    """The file as rows with one gene and one term each, and what else the format says of them."""
     chosen, taxon = options.get("columns"), taxon_option(options.get("taxon"))
     table.account.release = _release(table.view.file.head)
     if kind is formats.GMT:
@@ -149,8 +149,8 @@ def _plain_rows(kind: Format, table: Table, options: TableOptions, separator: st
     decimals = sum(bool(re.fullmatch(r"-?\d+[.,]\d+([eE].\d+)?", term)) for term in terms)
     if 2 * decimals > len(terms) and not options.get("columns"):
         raise InputError(
-            f"{table.account.label} has numbers where terms should be ({examples(terms, 3)}). If it "
-            "is a table of annotations, name its columns with --columns."
+            f"{table.account.label} has numbers where terms should be ({examples(terms, 3)}). If "
+            "it is a table of annotations, name its columns with --columns."
         )
     rows = table.read(roles, taxon=taxon_option(options.get("taxon")))
     if table.find("entry") is not None and table.find("genenames|geneontology.*") is not None:

@@ -51,13 +51,10 @@ def hold_quoted(text: str, separator: str, width: int | None = None) -> str:
         lines = text[text.rfind("\n", 0, found.start()) + 1 : end if end >= 0 else None].split("\n")
         # Lines that are rows as they stand hold two stray quotes, not one long cell.
         least = (width or 2) - 1
-        if min(lines[0].count(separator), lines[-1].count(separator)) >= least:
-            if (
-                len(lines) > 2
-                or lines[-1][: lines[-1].find('"')].count(separator)
-                or separator == "\t"
-            ):
-                return found[0]
+        if min(lines[0].count(separator), lines[-1].count(separator)) >= least and (
+            len(lines) > 2 or lines[-1][: lines[-1].find('"')].count(separator) or separator == "\t"
+        ):
+            return found[0]
         return found[0].replace("\n", " ").replace(separator, _HELD)
 
     return _quoted_with_separator(separator).sub(hold, text)

@@ -1,7 +1,7 @@
 """Choosing the columns of a table that has no fixed format, from their names and contents."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from genenet.errors import InputError, OptionError, examples
 from genenet.io.headers import (
@@ -86,12 +86,11 @@ def annotation_roles(table: Table, columns: Sequence[str | int] | None) -> dict[
     directed = _says(table, used[0], DIRECTED_WORDS | {"source"})
     gene = next(iter(([] if directed else genes) + [at for at in used if at not in terms] + used))
     term = next(at for at in [*terms, *used] if at != gene)
-    if len(used) > 2 and term not in terms and term in genes and not directed:
-        if not network_pair(table):
-            raise InputError(
-                f"{table.account.label} has the columns {examples(table.header or [], 12)}. Say "
-                "which hold the genes and the terms, as in --columns 1,3."
-            )
+    if len(used) > 2 and term in genes and not directed and not network_pair(table):
+        raise InputError(
+            f"{table.account.label} has the columns {examples(table.header or [], 12)}. Say "
+            "which hold the genes and the terms, as in --columns 1,3."
+        )
     roles = {"gene": gene, "term": term}
     symbol = table.find(*SYMBOL)
     if symbol is not None and symbol != term and not directed:
@@ -142,18 +141,11 @@ def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str
     label, weight = table.find(_LABEL), table.find(*_WEIGHT)
     if label not in (None, *roles.values()) and all(map(_is_flag, table.values(label or 0))):
         roles["label"] = label or 0
-    elif spare and weight is None and all(map(_is_flag, table.values(spare[0]))):
-        if table.values(spare[0]) and not re.fullmatch(_NO_WEIGHT, key(table.name(spare[0]))):
-            roles["label"] = spare[0]
+    elif spare and weight is None and _may_be_weight(table, spare[0], _is_flag, 1):
+        roles["label"] = spare[0]
     spare = [at for at in spare if at != roles.get("label")]
     if weight not in spare and spare and (len(spare) == 1 or not table.header):
-        values = table.values(spare[0])
-        numeric = 2 * sum(map(is_number, values)) > len(values)
-        weight = (
-            spare[0]
-            if numeric and not re.fullmatch(_NO_WEIGHT, key(table.name(spare[0])))
-            else None
-        )
+        weight = spare[0] if _may_be_weight(table, spare[0], is_number, 0.6) else None
     if weight in spare:
         roles["weight"] = weight or 0
     shown = {"weight": ", weighted by", "label": ", labelled as true or false by"}
@@ -163,6 +155,12 @@ def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str
             f"Edges join {table.name(roles['gene_a'])} and {table.name(roles['gene_b'])}{more}."
         )
     return roles
+
+
+def _may_be_weight(table: Table, place: int, fits: Callable[[str], bool], share: float) -> bool:
+    values = table.values(place)
+    named_otherwise = re.fullmatch(_NO_WEIGHT, key(table.name(place)))
+    return bool(values) and not named_otherwise and sum(map(fits, values)) >= share * len(values)
 
 
 def is_negative(cell: str) -> bool:
@@ -196,7 +194,7 @@ def _is_sif(table: Table, used: list[int]) -> bool:
 
 
 def looks_like_interactions(table: Table) -> bool | None:
-    """Whether the header says that both columns hold genes, in no order. None if it does not say."""
+    """Whether the header says that both columns hold genes, in no order. None if it is silent."""
     if not table.header:
         return None
     if any(_says(table, at, DIRECTED_WORDS | TERM_WORDS) for at in table.used[:2]):

@@ -129,5 +129,6 @@ def _receive(address: str) -> Iterator[bytes]:
                     yield block
     except requests.RequestException as error:
         raise InputError(
-            f"Could not fetch {address}: {error}. Check the connection, or fetch the file in a browser."
+            f"Could not fetch {address}: {error}. Check the connection, or fetch the file in a "
+            "browser."
         ) from error

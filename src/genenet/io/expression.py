@@ -48,7 +48,8 @@ def read_expression(
     if stated and stated != values.shape:
         raise InputError(
             f"{file.label} says that it has {stated[0]:,} genes and {stated[1]:,} samples, but has "
-            f"{values.shape[0]:,} and {values.shape[1]:,}. It may be cut off; if not, correct line 2."
+            f"{values.shape[0]:,} and {values.shape[1]:,}. It may be cut off; if not, correct line "
+            "2."
         )
     genes = text_index([name for part in parts for name in part[0].to_pylist()])
     if len(spoiled := genes[genes.str.contains("\ufffd")]):
@@ -165,6 +166,6 @@ def _read_cls(label: str, lines: list[list[str]], has_names: bool) -> pd.Series:
             f"{label} announces {count} samples in {lines[0][1]} classes, but names {len(names)} "
             f"classes and has {len(labels)} labels of {len(seen)} kinds."
         )
-    # Labels that are the names mean themselves. Otherwise the first label seen takes the first name.
+    # Labels that are the names mean themselves. Else the first label seen takes the first name.
     meaning = dict(zip(seen, seen if set(seen) == set(names) else names, strict=True))
     return pd.Series(pd.Categorical([meaning[one] for one in labels], names))

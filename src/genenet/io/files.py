@@ -23,6 +23,7 @@ CHUNK = 1 << 21
 LONGEST_LINE = 16 << 20
 LARGEST_DOCUMENT = 1 << 30  # JSON and workbooks, which are read whole
 LARGEST_EXPANSION = 200  # real tables unpack to 5-50 times their size
+_BINARY = getattr(os, "O_BINARY", 0)
 
 
 class InputFile:
@@ -66,7 +67,10 @@ class InputFile:
         try:
             with self.path.open("rb") as raw:
                 book = CalamineWorkbook.from_filelike(raw)
-            sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in book.sheet_names
+            }
             self.member = self._choose([n for n, sheet in sheets.items() if sheet.width], wanted)
             rows = sheets[self.member].to_python()
         except CalamineError as error:
@@ -105,7 +109,8 @@ class InputFile:
                 archive = stack.enter_context(zipfile.ZipFile(self.path))
                 yield stack.enter_context(archive.open(self.member))
             else:
-                raw = stack.enter_context(self.path.open("rb"))
+                # Given no name, xopen goes by the content: browsers unpack and keep `.gz`.
+                raw = stack.enter_context(open(os.open(self.path, os.O_RDONLY | _BINARY), "rb"))
                 yield stack.enter_context(xopen(raw, "rb", threads=0))
 
     @contextmanager
@@ -124,7 +129,7 @@ class InputFile:
         if not head.strip():
             raise InputError(f"{self.label} is empty.")
         if re.match(
-            r"(?is)\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)", head
+            r"(?is)\s*+(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)", head
         ):
             raise InputError(
                 f"{self.label} is a web page, not data. A download probably failed: fetch the file "
@@ -140,8 +145,8 @@ class InputFile:
                 chunk += text.readline(LONGEST_LINE)
                 if len(chunk) - chunk.rfind("\n") > LONGEST_LINE:
                     raise LimitError(
-                        f"{self.label} has a line longer than the limit of {LONGEST_LINE >> 20} MB. "
-                        "It is probably not a table."
+                        f"{self.label} has a line longer than the limit of {LONGEST_LINE >> 20} "
+                        "MB. It is probably not a table."
                     )
                 if '"' in chunk and chunk.count('"') % 2:  # perhaps inside a cell of several lines
                     chunk += self._finish_quote(text)
@@ -168,7 +173,7 @@ class InputFile:
     def _check_size(self, unpacked: int, limit: int | None = None) -> None:
         if limit and unpacked > limit:
             raise LimitError(f"{self.label} is past the limit of {limit >> 30} GB for its format.")
-        if unpacked > max(256 << 20, LARGEST_EXPANSION * self.path.stat().st_size):
+        if unpacked > max(2 * LARGEST_DOCUMENT, LARGEST_EXPANSION * self.path.stat().st_size):
             raise LimitError(
                 f"{self.label} unpacks to more than the limit of {LARGEST_EXPANSION} times its "
                 "size, which real data does not. If you trust it, unpack it first."

@@ -247,7 +247,7 @@ TABLE_FORMATS = [
     ),
 ]
 _DOCUMENTS = {
-    Format("obo", "OBO", ONTOLOGY): r"(?m)\A\s*format-version:|^\s*\[Term\]\s*$",
+    Format("obo", "OBO", ONTOLOGY): r"(?m)\A\s*format-version:|^ *\[Term\] *$",
     Format("obographs", "OBO Graphs JSON", ONTOLOGY): r'(?s)\A\s*\{.*?"graphs"\s*:',
     Format("cx2", "CX2", NETWORK): r'(?s)\A\s*\[\s*\{.{0,200}?"CXVersion"',
     Format("graphml", "GraphML", NETWORK): r"(?s)\A\s*<.*?\bgraphml\b",
@@ -282,7 +282,7 @@ def identify(file: InputFile, options: TableOptions, least: int = 2) -> tuple[Fo
     for known in TABLE_FORMATS:
         if asked in ("", known.name) and (table := known.open(view)):
             return known, table
-    claimed = re.search(r"(?im)^\W*!+(gaf|gpa|gpi)d?-version", file.head)
+    claimed = re.search(r'(?im)^[ "]*!+(gaf|gpa|gpi)d?-version', file.head)
     if (asked and FORMATS[asked] in TABLE_FORMATS) or (claimed and not asked):
         first = view.body[0] if view.body else view.rows[0]
         raise InputError(

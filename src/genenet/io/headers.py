@@ -2,127 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonpath
 
 GENE_WORDS = frozenset(
-    [
-        "gene",
-        "genes",
-        "symbol",
-        "symbols",
-        "orf",
-        "locus",
-        "protein",
-        "proteins",
-        "entrez",
-        "entrezid",
-        "ensembl",
-        "uniprot",
-        "uniprotkb",
-        "hgnc",
-        "geneid",
-        "genename",
-        "genesymbol",
-        "query",
-        "entry",
-        "member",
-        "members",
-        "subunit",
-        "subunits",
-        "transcript",
-        "probe",
-        "probeset",
-        "entity",
-    ]
+    "gene genes symbol symbols orf locus protein proteins entrez entrezid ensembl uniprot "
+    "uniprotkb hgnc geneid genename genesymbol query entry member members subunit subunits "
+    "transcript probe probeset entity".split()
 )
 TERM_WORDS = frozenset(
-    [
-        "term",
-        "terms",
-        "go",
-        "gos",
-        "goid",
-        "goslim",
-        "ontology",
-        "pathway",
-        "pathways",
-        "domain",
-        "domains",
-        "pfam",
-        "interpro",
-        "set",
-        "sets",
-        "geneset",
-        "gs",
-        "complex",
-        "complexes",
-        "category",
-        "annotation",
-        "annotations",
-        "property",
-        "function",
-        "disease",
-        "phenotype",
-        "community",
-        "module",
-        "cluster",
-        "group",
-        "class",
-        "family",
-        "kegg",
-        "reactome",
-        "mesh",
-        "pubmed",
-        "pmid",
-        "article",
-        "feature",
-        "signature",
-        "process",
-    ]
+    "term terms go gos goid goslim ontology pathway pathways domain domains pfam interpro "
+    "set sets geneset gs complex complexes category annotation annotations property "
+    "function disease phenotype community module cluster group class family kegg reactome "
+    "mesh pubmed pmid article feature signature process".split()
 )
-DIRECTED_WORDS = frozenset(["tf", "regulator", "regulators", "mirna", "factor", "targets"])
-PAIR_WORDS = frozenset(
-    ["source", "target", "from", "to", "node", "interactor", "partner", "bait", "prey", "vertex"]
-)
+DIRECTED_WORDS = frozenset("tf regulator regulators mirna factor targets".split())
+PAIR_WORDS = frozenset("source target from to node interactor partner bait prey vertex".split())
 _OTHER_WORDS = frozenset(
-    [
-        "id",
-        "ids",
-        "name",
-        "names",
-        "accession",
-        "identifier",
-        "weight",
-        "score",
-        "label",
-        "description",
-        "type",
-        "evidence",
-        "code",
-        "official",
-        "stable",
-        "systematic",
-        "standard",
-        "tag",
-        "value",
-        "rank",
-        "interaction",
-        "confidence",
-        "qualifier",
-        "aspect",
-        "sample",
-        "condition",
-        "alias",
-        "synonym",
-        "synonyms",
-        "transcription",
-        "list",
-        "ncbi",
-        "combined",
-        "degree",
-        "old",
-        "new",
-    ]
+    "id ids name names accession identifier weight score label description type evidence "
+    "code official stable systematic standard tag value rank interaction confidence "
+    "qualifier aspect sample condition alias synonym synonyms transcription list ncbi "
+    "combined degree old new".split()
 )
 _VOCABULARY = GENE_WORDS | TERM_WORDS | DIRECTED_WORDS | PAIR_WORDS | _OTHER_WORDS
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?%?")
@@ -201,10 +99,10 @@ def _sign(cell: str, column: list[str], all_known: bool) -> int:
         return -2 if re.search(r"\d", cell) else -1
     if re.search(r"\d\d", cell) or len(column) < 2:
         return 0
-    prefix = commonpath(column).rstrip("0123456789")
+    prefixes = {re.sub(r"\d{3}.*", "#", value) for value in column}
     if all(map(is_number, column)):
         return 2
-    if prefix and all(re.match(r"\d{3}", value[len(prefix) :]) for value in column):
+    if len(prefixes) == 1 and prefixes.pop().endswith("#"):
         return 2  # a column of ids, such as GO:0005515
     lower = [bool(re.search("[a-z]| ", value)) for value in [cell, *column]]
     return 1 if lower[0] and len(column) >= 4 and sum(lower[1:]) <= 0.02 * len(column) else 0

@@ -32,7 +32,7 @@ def _go_ids(cell: str) -> list[str]:
 
 def _lists(column: Column, mark: str, role: str) -> bool:
     values = column.values
-    marked = values[np.asarray(values.str.contains(mark, regex=False))].tolist()
+    marked = values[np.asarray(values.str.contains(f"[^{mark}][{mark}]+[^{mark}]"))].tolist()
     if not marked:
         return False
     common = len(marked) >= 0.05 * len(values)
@@ -42,5 +42,6 @@ def _lists(column: Column, mark: str, role: str) -> bool:
     tokens = not any(" " in piece for piece in pieces)
     tokens = tokens and not any(re.search(r"\d,\d\b", cell) for cell in marked)
     if role == "gene":
-        return tokens and (recur or len(marked) >= 0.25 * len(values))
+        # A bar is mostly part of one id, as in sp|P04637|P53_HUMAN.
+        return tokens and (recur or (mark != "|" and len(marked) >= 0.25 * len(values)))
     return bool(recur or (tokens and (common or mark != ",")) or (common and mark != ","))

@@ -14,6 +14,7 @@ from genenet.io.cx2 import read_cx2
 from genenet.io.files import InputFile, PathLike
 from genenet.io.formats import Format
 from genenet.io.graphml import read_graphml
+from genenet.io.headers import is_number
 from genenet.io.names import NamesLike, to_names
 from genenet.io.rows import Rows, distinct_rows
 from genenet.io.table import Table, TableOptions, keep_one_taxon
@@ -179,13 +180,12 @@ def _refuse_annotations(table: Table, roles: dict[str, int]) -> None:
         others = table.values(roles["gene_a"] + roles["gene_b"] - place)
         terms = columns.holds_go(table, place) and not any(map(columns.GO_ID.search, others))
         if terms or (
-            values
-            and all("." in v and columns.is_number(v) for v in values[:50])
-            and len(values) > 5
+            values and all("." in v and is_number(v) for v in values[:50]) and len(values) > 5
         ):
             raise InputError(
                 f"{table.account.label} is not a network: {table.name(place)} holds "
-                f"{examples(values, 2)}, not genes. Choose the two ends of each edge with --columns."
+                f"{examples(values, 2)}, not genes. Choose the two ends of each edge with "
+                "--columns."
             )
 
 

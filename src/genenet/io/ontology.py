@@ -65,7 +65,7 @@ def _read_obo(file: InputFile) -> Ontology:
         return values.filter(rows).to_pandas().set_axis(stanza[rows])
 
     def word(cells: pd.Series, place: int = 0) -> pd.Series:
-        found = pc.extract_regex(pa.array(cells), r"^(?:\S+\s+){%d}(?P<word>[^\s!{]+)" % place)
+        found = pc.extract_regex(pa.array(cells), "^" + r"\S+\s+" * place + r"(?P<word>[^\s!{]+)")
         return pc.struct_field(found, "word").to_pandas().set_axis(cells.index)
 
     def single(cells: pd.Series, default: str) -> pd.Series:

@@ -59,8 +59,7 @@ def preview(file: InputFile, separator: str | None = None, *, one_column: bool =
     text = "\n".join(file.head.split("\n")[:600])
     separator = {"tab": "\t", "\\t": "\t", "space": SPACE}.get(separator or "", separator)
     separator = separator or _separator(text, one_column)
-    counts = Counter(line.count(separator) for line in text.split("\n") if separator in line)
-    width = counts.most_common(1)[0][0] + 1 if counts else 1
+    width = max((x.count(separator) + 1 for x in text.split("\n") if '"' not in x), default=1)
     lines = split_lines(hold_quoted(text, separator, width))
     lists = split_cells(lines, separator, 5000)
     cells, starts = clean(lists.values, separator).to_pylist(), lists.offsets.to_pylist()
@@ -104,7 +103,7 @@ def _separator(text: str, one_column: bool) -> str:
 
 
 def find_start(view: Preview, header: bool | None, least: int = 2) -> tuple[Row | None, int]:
-    """The header, if any, and the line of the first row of data, which has `least` cells or more."""
+    """The header, if any, and the line of the first data row, which has `least` cells or more."""
     body = view.body
     usual = Counter(row.filled for row in body[len(body) // 3 :]).most_common(1)[0][0]
     if header is not False and (named := _named_header(view, least, usual)):

@@ -30,6 +30,7 @@ from genenet.memory import budget
 from genenet.parallel import stream, thread_count
 
 MOST_ROWS = 100_000_000
+MOST_IDLE_LINES = 5_000_000
 ROW_BYTES = 100  # what a kept row costs by the time that it is in a matrix
 Result = TypeVar("Result")
 
@@ -79,6 +80,8 @@ class Table:
     def sniffed(cls, view: Preview, title: str, header: bool | None, least: int = 2) -> "Table":
         """A table of no fixed format. The account says how it was understood."""
         table = cls.at(view, title, *find_start(view, header, least))
+        if not table.sample:
+            raise InputError(f"{view.file.label} has no rows of data below its header.")
         names = (
             f"the header {examples(filter(None, table.header), 6)}" if table.header else "no header"
         )
@@ -154,13 +157,19 @@ class Table:
                 yield line, lines
                 line += len(lines)
 
-        def split(task: tuple[int, Strings]) -> tuple[Result, int]:
+        def split(task: tuple[int, Strings]) -> tuple[Result, int, int]:
             batch, comments = self._batch(*task, None if self.even or not most else most)
             self._check(batch, task[1], width)
-            return work(batch), comments
+            return work(batch), comments, len(task[1]) - len(batch.lines)
 
-        for result, comments in stream(split, numbered(), min(thread_count(None), 4)):
+        idle = 0
+        for result, comments, unused in stream(split, numbered(), min(thread_count(None), 4)):
             self.account.skip("comment lines among the rows", comments)
+            if (idle := idle + unused) > MOST_IDLE_LINES:
+                raise LimitError(
+                    f"{self.account.label} has more than {MOST_IDLE_LINES:,} empty lines and "
+                    "comments, which is the limit."
+                )
             yield result
 
     def _batch(self, first: int, lines: Strings, most: int | None) -> tuple[Batch, int]:
@@ -178,23 +187,24 @@ class Table:
         return Batch(lists.values, offsets[:-1], np.diff(offsets), places[keep]), int(comment.sum())
 
     def _check(self, batch: Batch, lines: Strings, width: int) -> None:
-        label = self.account.label
+        label, mark = self.account.label, self.view.separator
         if self.least_cells and len(batch.widths):
             short = batch.widths < self.least_cells
-            short[-1] |= not lines[-1].as_py().endswith("\n") and batch.widths[-1] < batch.widths[
-                :-1
-            ].min(initial=batch.widths[0])
+            *before, last = lines[-20:].to_pylist()
+            if not last.endswith("\n"):  # only its length can tell that the last row is whole
+                lengths = [len(line.rstrip(f"\n{mark}").split(mark)) for line in (*before, last)]
+                short[-1] |= lengths[-1] < min((n for n in lengths[:-1] if n > 2), default=0)
             if short.any():
                 raise InputError(
                     f"{label}, line {batch.lines[short][0]}: the row has only "
-                    f"{batch.widths[short][0]} columns, too few for {self.account.format}. The file "
-                    "may be cut off: fetch it again, or remove the line."
+                    f"{batch.widths[short][0]} columns, too few for {self.account.format}. The "
+                    "file may be cut off: fetch it again, or remove the line."
                 )
         if self.even and len(rows := batch.rest(width)[0]):
             raise InputError(
-                f"{label}, line {batch.lines[rows[0]]}: the row has more than the {width} columns of "
-                f"the others. Put quotes round a name that holds {SEPARATORS.get(self.view.separator)}"
-                ", or save the table with tabs."
+                f"{label}, line {batch.lines[rows[0]]}: the row has more than the {width} columns "
+                "of the others. Put quotes round a name that holds "
+                f"{SEPARATORS.get(self.view.separator)}, or save the table with tabs."
             )
 
     def read(

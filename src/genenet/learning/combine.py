@@ -19,7 +19,7 @@ from genenet.learning.features import Evidence, Features, FeatureSource, Vectors
 from genenet.learning.leaks import seal
 from genenet.learning.learners import fit
 from genenet.learning.model import Model
-from genenet.learning.ranks import mean_rank, rank_scale
+from genenet.learning.ranks import joint_rank, rank_scale
 from genenet.learning.training import (
     INNER_FOLDS,
     Function,
@@ -85,7 +85,9 @@ def combine(
         return _apply(vectors, model, threads)
     scales = [rank_scale(scores, threads) for scores in vectors.scores.values()]
     features = Features([vectors.source(column) for column in vectors.scores], [])
-    return Combination(_scores(vectors, features, partial(mean_rank, scales), "mean rank", threads))
+    return Combination(
+        _scores(vectors, features, partial(joint_rank, scales), "joint rank", threads)
+    )
 
 
 def _features(vectors: Vectors) -> tuple[Features, tuple[str, ...], list[str]]:
@@ -141,8 +143,10 @@ def _apply(vectors: Vectors, model: Model, threads: int | None) -> Combination:
     given = {column: scores.name for column, scores in vectors.scores.items()}
     if sorted(names) != sorted(model.features) or given != model.scorers:
         raise InputError(
-            f"The model was learned from {examples((f'{c} ({s})' for c, s in model.scorers.items()), 30)}, but "
-            f"the sources give {examples((f'{c} ({s})' for c, s in given.items()), 30)}. Name and score them alike."
+            "The model was learned from "
+            f"{examples((f'{c} ({s})' for c, s in model.scorers.items()), 30)}, but the sources "
+            f"give {examples((f'{c} ({s})' for c, s in given.items()), 30)}. Name and score them "
+            "alike."
         )
     order = [names.index(name) for name in model.features]
     scores = _scores(
@@ -152,7 +156,10 @@ def _apply(vectors: Vectors, model: Model, threads: int | None) -> Combination:
         "uncalibrated probability",
         threads,
     )
-    note = "The model was learned elsewhere, so its scores are uncalibrated here: use them to rank pairs."
+    note = (
+        "The model was learned elsewhere, so its scores are uncalibrated here: use them to rank "
+        "pairs."
+    )
     return Combination(replace(scores, notes=(note,)), model)
 
 
@@ -169,8 +176,8 @@ def _learn(
     if len(training.positives) < LEAST_TRAINING_PAIRS or not len(testing.positives):
         raise InputError(
             f"Too few positives to learn from: {len(training.positives)} reference pairs among the "
-            f"training genes ({LEAST_TRAINING_PAIRS} are needed) and {len(testing.positives)} among "
-            "the held-out ones. Use a larger reference, or none, to combine ranks."
+            f"training genes ({LEAST_TRAINING_PAIRS} are needed) and {len(testing.positives)} "
+            "among the held-out ones. Use a larger reference, or none, to combine ranks."
         )
     if training.pairs == len(training.positives):
         raise InputError(
@@ -201,7 +208,8 @@ def _learn(
     contributions["gain"] = curves["combined"].average_precision - precision
     counts = [np.maximum(values, 0) for values in vectors.term_counts.values()]
     notes = [
-        f"All figures are for pairs of the {len(testing.region.nodes):,} held-out genes, which training never saw."
+        f"All figures are for pairs of the {len(testing.region.nodes):,} held-out genes, which "
+        "training never saw."
     ]
     notes += [note for x in vectors.scores.values() for note in cautions(x.annotations)]
     if sealed:
@@ -230,4 +238,4 @@ def _row_name(column: str) -> str:
 
 
 def _column(at: int, features: Array) -> Floats:
-    return features[at].astype(float)
+    return np.asarray(features[at], dtype=float)

@@ -27,9 +27,9 @@ class ChosenCut:
 
     def __str__(self) -> str:
         return (
-            f"cutoff {self.cutoff:.4g}, for {self.rule} on half of the genes; on the held-out half, "
-            f"PPV {percent(self.ppv)} of {self.calls:,} pairs (chance {percent(self.base_rate)}), "
-            f"recall {percent(self.recall)}, F {self.f:.3g}"
+            f"cutoff {self.cutoff:.4g}, for {self.rule} on half of the genes; on the held-out "
+            f"half, PPV {percent(self.ppv)} of {self.calls:,} pairs (chance "
+            f"{percent(self.base_rate)}), recall {percent(self.recall)}, F {self.f:.3g}"
         )
 
 

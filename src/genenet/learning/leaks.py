@@ -16,7 +16,7 @@ HELD_SHARE = 0.5
 
 
 def _links(scores: PairScores) -> tuple[Ints, Ints]:
-    """A key for each stated link between two genes, and where each of those genes is in the scores."""
+    """A key for each stated link between two genes, and those genes' rows in the scores."""
     if isinstance(scores.source, MatrixSource):
         matrix = scores.source.matrix
         return pair_keys(entry_rows(matrix), matrix.indices), np.arange(len(scores.nodes))

@@ -24,7 +24,8 @@ class Sample(NamedTuple):
 
     def only(self, genes: Mask) -> "Sample":
         rows = genes[self.first] & genes[self.second]
-        return Sample(*(part[..., rows] for part in self))
+        parts: list[Array] = [part[..., rows] for part in self]
+        return Sample(*parts)
 
 
 def fit(

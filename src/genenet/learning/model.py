@@ -53,7 +53,7 @@ class Model:
     def probability(self, features: Array) -> Floats:
         raw, (x, y) = self.log_odds(features), self.calibration
         odds = np.interp(raw, x, y) + raw - np.clip(raw, x[0], x[-1])
-        return 1 / (1 + np.exp(-odds))
+        return np.asarray(1 / (1 + np.exp(-odds)))
 
     def to_dict(self) -> dict[str, Any]:
         arrays = ("linear", "columns", "thresholds", "leaves", "calibration")

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from genenet.arrays import Array, Floats, ratio
+from genenet.arrays import Array, Floats
 from genenet.engine.scores import PairScores
 from genenet.engine.tally import Tally
+from genenet.scorers.tails import gamma_tail
 
 
 def rank_scale(scores: PairScores, threads: int | None) -> tuple[Floats, Floats]:
-    """Points of the map from a score to -log10 of the share of pairs that reach it.
+    """Points of the map from a score to -ln of the share of pairs that reach it.
 
     The shares are exact at the points. These follow a sample of the scores, and run on past its
     ends in small steps, since the best pairs are too rare to be in a sample.
@@ -21,13 +22,16 @@ def rank_scale(scores: PairScores, threads: int | None) -> tuple[Floats, Floats]
     tally = Tally(marks)
     tally.add_region(scores, scores.region, threads)
     shares = np.maximum(tally.reaching()[0], 0.5) / scores.region.pairs
-    return np.append(0, marks), np.append(0, -np.log10(shares))
+    return np.append(0, marks), np.append(0, -np.log(shares))
 
 
-def mean_rank(scales: list[tuple[Floats, Floats]], features: Array) -> Floats:
-    """The mean over the sources that know both genes: -log10 of the geometric mean rank."""
+def joint_rank(scales: list[tuple[Floats, Floats]], features: Array) -> Floats:
+    """-log10 of the chance of so small a product of ranks, over the sources that know both genes.
+
+    This is Fisher's method on ranks. A plain mean would favour the pairs that few sources know.
+    """
     total = np.zeros(features.shape[1])
     for scale, scores in zip(scales, features, strict=True):
         scored = np.flatnonzero(scores > 0)
         total[scored] += np.interp(scores[scored], *scale)
-    return ratio(total, (features >= 0).sum(axis=0))
+    return gamma_tail((features >= 0).sum(axis=0).astype(float), total)

@@ -41,7 +41,7 @@ def draw_sample(
     """
     random, firsts = (
         np.random.default_rng(seed),
-        {g: c for c, g in reversed(vectors.groups.items())},
+        {g: c for c, g in list(vectors.groups.items())[::-1]},
     )
     hard = distinct(
         np.concatenate(
@@ -130,7 +130,7 @@ def choose_learner(
     seed: int,
     threads: int | None,
 ) -> tuple[str, Floats, dict[str, float]]:
-    """The learner of best average precision on inner folds, its calibration there, and all the APs."""
+    """The learner of best AP on inner folds, its calibration there, and the AP of each."""
     every: Mask = np.ones(len(names), dtype=bool)
     folds = [k for k in range(INNER_FOLDS) if len(universe.only(fold == k).positives)]
     folds = [k for k in folds if len(set(sample.only(fold != k).true.tolist())) == 2]

@@ -27,7 +27,7 @@ def _points(curve: Curve) -> Ints:
     last = len(curve.calls) - 1
     spread = np.append(np.geomspace(1, max(last, 1), 200) - 1, np.linspace(0, last - 1, 150))
     points = np.unique(spread.astype(int))[: last or 0]
-    return points[curve.calls[points] >= min(20, curve.pairs // 1000 + 1)]
+    return np.asarray(points[curve.calls[points] >= min(20, curve.pairs // 1000 + 1)])
 
 
 def _styles(evaluation: Evaluation) -> Iterator[tuple[Curve, dict[str, Any]]]:
@@ -75,7 +75,7 @@ def ppv_and_f(
     if wide:
         ax.set_xlim(min(max(x.min(), np.median(x) / 30), cut or np.inf), None)
     ax.set_ylim(0, None)
-    ax.legend(frameon=False, fontsize=8, loc="upper left")
+    ax.legend(fontsize=8, loc="upper left", edgecolor="none", framealpha=0.95)
     return ax
 
 
@@ -129,9 +129,9 @@ def calibration(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def plane(comparison: Comparison, ax: Axes | None = None, *, calls: int | None = None) -> Axes:
-    """PPV over the d-R plane, with each count scorer's isoline (at r = 1) for its best `calls` pairs.
+    """PPV over the d-R plane, with each count scorer's isoline (r = 1) for its best `calls`.
 
-    By default `calls` is the number of true pairs. The pairs that a scorer calls lie below its line.
+    By default `calls` is the number of true pairs. A scorer calls the pairs below its line.
     """
     ax = styled(ax, "overlap d", "expansion ratio R", "xy")
     cells, evaluation = comparison.plane, comparison.evaluation
@@ -155,7 +155,10 @@ def plane(comparison: Comparison, ax: Axes | None = None, *, calls: int | None =
         if isinstance(scorer, CountScorer) and scorer.label in colours:
             curve, score = evaluation[scorer.label], np.zeros(d.shape)
             level = curve.cutoffs[
-                min(np.searchsorted(curve.calls, calls or curve.positives), len(curve.calls) - 2)
+                min(
+                    int(np.searchsorted(curve.calls, calls or curve.positives)),
+                    len(curve.calls) - 2,
+                )
             ]
             sizes = (d * ratio)[possible]
             score[possible] = scorer.score(d[possible], sizes, sizes, comparison.background)
@@ -192,6 +195,6 @@ def response(comparison: Comparison, varied: str = "d", ax: Axes | None = None) 
             color=colours.get(scorer, GREY),
         )
     ax.set_ylim(0, 1.05)
-    if len(table):
+    if ax.lines:
         ax.legend(frameon=False, fontsize=8)
     return ax

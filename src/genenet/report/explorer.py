@@ -32,10 +32,9 @@ def _numbers(values: Any) -> list[float | None]:
     values = np.asarray(values, dtype=float)
     with np.errstate(all="ignore"):
         scale = 10 ** np.clip(3 - np.floor(np.log10(np.abs(values) + 1e-300)), 0, 300)
-    rounded: list[float | None] = np.where(
-        np.isfinite(values), np.rint(values * scale) / scale, None
-    ).tolist()  # type: ignore[call-overload]
-    return rounded
+    rounded = (np.rint(values * scale) / scale).astype(object)
+    rounded[~np.isfinite(values)] = None
+    return list(rounded)
 
 
 def network_data(network: Network, communities: Communities) -> dict[str, Any]:

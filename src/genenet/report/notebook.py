@@ -9,7 +9,8 @@ from genenet.evaluation.evaluate import Evaluation
 
 def table_html(title: object, table: pd.DataFrame) -> str:
     heading = escape(title if isinstance(title, str) else repr(title).strip("<>"))
-    return f"<p><b>{heading}</b></p>{table.to_html(index=False, float_format='{:.4g}'.format, border=0)}"
+    body = table.to_html(index=False, float_format="{:.4g}".format, border=0)
+    return f"<p><b>{heading}</b></p>{body}"
 
 
 def evaluation_html(evaluation: Evaluation, metrics: pd.DataFrame | None = None) -> str:

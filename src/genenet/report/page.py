@@ -50,8 +50,8 @@ def _accuracy(run: Contents) -> list[Figure]:
     if compared := run.comparison:
         figures.insert(0, _figure("PPV at equal numbers of calls.", accuracy.ppv_by_calls, found))
         caption = (
-            "PPV by overlap d and expansion ratio R = √(mn)/d. Each count scorer calls the pairs below its "
-            "line, when it calls as many pairs as the reference has."
+            "PPV by overlap d and expansion ratio R = √(mn)/d. Each count scorer calls the pairs "
+            "below its line, when it calls as many pairs as the reference has."
         )
         figures.append(_figure(caption, accuracy.plane, compared))
         return figures

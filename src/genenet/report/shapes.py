@@ -107,10 +107,11 @@ def community_map(communities: Communities, ax: Axes | None = None, *, names: in
             (points[labels == at + 1].mean(axis=0), communities.names["community"][at])
             for at in largest
         ]
-    for point, title in titles:
+    for (x, y), title in titles:
         text = textwrap.fill(plain(title, 45), 16)
         ax.text(
-            *point,
+            x,
+            y,
             text,
             ha="center",
             va="center",

@@ -86,7 +86,8 @@ def built(run: Contents) -> list[str]:
         )
     if run.ranking:
         lines.append(
-            f"On the {run.ranking.scores.shape[1]} indices that had data, {run.ranking.to_pandas()['list'][0]} ranks first."
+            f"On the {run.ranking.scores.shape[1]} indices that had data, "
+            f"{run.ranking.to_pandas()['list'][0]} ranks first."
         )
         lines += [
             f"Index {index} was skipped: {why}." for index, why in run.ranking.skipped.items()
@@ -104,10 +105,11 @@ def trust(run: Contents) -> list[str]:
     lines = []
     if (own := found.network) and own.calls:
         lines.append(
-            f"Of the {own.calls:,} edges that the reference can check, {own.true_positives:,} are in it: "
-            f"a PPV of {percent(own.ppv)}, {own.ppv / own.base_rate:.3g} times the {percent(own.base_rate)} of "
-            f"random pairs. Its well-studied hub genes alone would give {percent(own.rewired_ppv)}. The "
-            f"network holds {percent(own.recall)} of the reference's pairs."
+            f"Of the {own.calls:,} edges that the reference can check, {own.true_positives:,} are "
+            f"in it: a PPV of {percent(own.ppv)}, {own.ppv / own.base_rate:.3g} times the "
+            f"{percent(own.base_rate)} of random pairs. Its well-studied hub genes alone would "
+            f"give {percent(own.rewired_ppv)}. The network holds {percent(own.recall)} of the "
+            "reference's pairs."
         )
     if run.cut:
         lines.append(f"The network was cut at the {run.cut}.")
@@ -121,12 +123,14 @@ def trust(run: Contents) -> list[str]:
         if c.scorer in names
     ]
     lines.append(
-        f"Over all {found.pairs:,} pairs that can be checked, {found.curves[0].scorer} has an average precision of "
-        f"{found.average_precision:.3g}. Chance gives {found.base_rate:.3g}; {'; '.join(others)}."
+        f"Over all {found.pairs:,} pairs that can be checked, {found.curves[0].scorer} has an "
+        f"average precision of {found.average_precision:.3g}. Chance gives {found.base_rate:.3g}; "
+        f"{'; '.join(others)}."
     )
     lines.append(
-        f"{found.match.matched:,} of the reference's {len(found.match.names):,} names were matched. A pair that "
-        "the reference lacks counts as false, though it may only be untested, so PPV is a lower bound."
+        f"{found.match.matched:,} of the reference's {len(found.match.names):,} names were "
+        "matched. A pair that the reference lacks counts as false, though it may only be "
+        "untested, so PPV tends to understate."
     )
     return lines + list(found.notes)
 
@@ -166,8 +170,8 @@ def methods(run: Contents) -> str:
         sentences.append(f"Pairs were scored with {label}{f' ({facts})' if facts else ''}.")
     if run.combination and (model := run.combination.model):
         sentences.append(
-            f"The score is from a model ({model.learner}) fitted with scikit-learn on two thirds of the genes; the "
-            "learner and its calibration were chosen on inner folds."
+            f"The score is from a model ({model.learner}) fitted with scikit-learn on two thirds "
+            "of the genes; the learner and its calibration were chosen on inner folds."
         )
     if run.network and (rule := cut_words(dict(run.network.parameters))):
         sentences.append(f"An edge was kept if {rule}.")
@@ -178,15 +182,18 @@ def methods(run: Contents) -> str:
             else how["method"]
         )
         sentences.append(
-            f"Communities were found with {name}, at resolution {how['resolution']:g} and seed {how['seed']}."
+            f"Communities were found with {name}, at resolution {how['resolution']:g} and seed "
+            f"{how['seed']}."
         )
         if run.communities.split_z is not None:
             sentences.append(
-                "They were split into modules on rank-based weights, where their triangles exceeded those of a rewired copy."
+                "They were split into modules on rank-based weights, where their triangles "
+                "exceeded those of a rewired copy."
             )
     if run.evaluation:
         sentences.append(
-            f"Accuracy was computed exactly over the {run.evaluation.pairs:,} pairs of {run.evaluation.genes:,} genes that both the scores and the reference hold."
+            f"Accuracy was computed exactly over the {run.evaluation.pairs:,} pairs of "
+            f"{run.evaluation.genes:,} genes that both the scores and the reference hold."
         )
     if run.ranking:
         sentences.append("The indices and overall scores follow PCTFPeval, by Lai, Chang and Wu.")

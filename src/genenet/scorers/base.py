@@ -78,7 +78,7 @@ class Scorer(ABC):
                 f" for ({names}) = ({', '.join(f'{value:g}' for value in values)}). It must "
                 "return a finite number; 0 means no edge."
             )
-        return np.require(result, requirements="CW")
+        return np.require(result, requirements=["C", "W"])
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.label}>"

@@ -1,7 +1,8 @@
-"""Literature profiles: what the articles on a gene or a disease are about, and how alike two are."""
+"""Literature profiles: what the articles on a gene or a disease are about."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import final
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from genenet.arrays import (
     entry_rows,
     name_hashes,
     row_sizes,
+    totals,
 )
 from genenet.engine import profiles as operations
 from genenet.engine.keepers import BestPerNode
@@ -33,6 +35,7 @@ from genenet.scorers.projection import project
 from genenet.scorers.tails import gamma_tail, hypergeometric
 
 
+@final
 @dataclass(frozen=True, repr=False, eq=False)
 class Profiles:
     """For each entity and term, how many of the entity's articles carry the term.
@@ -50,12 +53,11 @@ class Profiles:
     @property
     def term_articles(self) -> Floats:
         """The number of articles in the whole corpus that carry each term."""
-        return self.corpus.term_sizes[self.corpus.terms.get_indexer(self.annotations.terms)].astype(
-            float
-        )
+        places = self.corpus.terms.get_indexer(self.annotations.terms)
+        return np.asarray(self.corpus.term_sizes[places], dtype=float)
 
     def values(self, kind: str) -> sparse.csr_array:
-        """`count`, `fraction`, `tfidf` (fraction times ln of N/K) or `log_p` (natural, of P(X >= k))."""
+        """`count`, `fraction`, `tfidf` (fraction times ln(N/K)) or `log_p` (ln P(X >= k))."""
         k, total = self.counts.data.astype(float), len(self.corpus.genes)
         n = np.repeat(self.articles, row_sizes(self.counts))
         if kind == "log_p":
@@ -155,7 +157,7 @@ class _ProfileScorer(Scorer):
         if kind == "share":
             matrix.data /= np.repeat(matrix.sum(axis=1), row_sizes(matrix))
         if operation != operations.EITHER_IF_ALIKE:
-            own = np.bincount(entry_rows(matrix), matrix.data**power, matrix.shape[0])
+            own = totals(entry_rows(matrix), matrix.data**power, matrix.shape[0])
             return ProfileSource(matrix, operation, own, finish)
         from scipy.special import stdtrit
 
@@ -220,7 +222,8 @@ def score_profiles(
         scorer = _ProfileScorer(scorer, sides)
     elif isinstance(scorer, str) and ":" not in scorer and scorer not in BUILT_IN:
         raise OptionError(
-            f"Unknown score {scorer!r}. Choose from {', '.join(PROFILE_SCORES)}, or `genenet scorers`."
+            f"Unknown score {scorer!r}. Choose from {', '.join(PROFILE_SCORES)}, or `genenet "
+            "scorers`."
         )
     against = diseases and diseases.annotations
     return project(

@@ -116,7 +116,8 @@ def _score(
     sizes = whole.term_sizes
     if not usable.any():
         raise OptionError(
-            f"No term is within the size limits; the terms have {sizes.min()} to {sizes.max()} genes."
+            f"No term is within the size limits; the terms have {sizes.min()} to {sizes.max()} "
+            "genes."
         )
     made, notes = whole if usable.all() else whole.keep_terms(usable), []
     stated = background or (whole.background if whole.background > len(sizes) else None)

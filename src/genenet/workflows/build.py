@@ -79,7 +79,7 @@ def build(
             chosen, judged = fit_cut(blind, universe, min_ppv, seed)
             cut["cutoff"] = chosen.cutoff
         network = threshold(scores, threads=threads, **cut)
-        # The network that is kept has all the data; the one that is judged has not seen the answers.
+        # The network that is kept has all the data; the one judged has not seen the answers.
         calls = network_calls(
             threshold(blind, threads=threads, **cut) if held_out else network, blind.nodes, judged
         )

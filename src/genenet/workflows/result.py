@@ -141,7 +141,7 @@ class Result(Contents):
         return names
 
     def _tables(self) -> dict[str, pd.DataFrame]:
-        tables = {}
+        tables: dict[str, pd.DataFrame] = {}
         if (network := self.network) is not None and self.scores:
             data = network.node_data
             first = {"gene": network.nodes, "terms": data.get("terms"), "degree": network.degree}

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from genenet.account import Account
+from genenet.annotations import Annotations
 from genenet.errors import InputError, unknown
 from genenet.io.annotations import read_annotations
 from genenet.io.expression import read_expression
@@ -51,11 +52,12 @@ def read_sources(
         else:
             described.append((Path(path).name.split(".")[0], {"path": path, "shared": shared}))
     ontology, name_map = cache(read_ontology), cache(to_names)
-    sources, accounts = {}, {}
+    sources: dict[str, Evidence] = {}
+    accounts: dict[str, Account] = {}
     for name, facts in described:
         path, common = facts.pop("path"), facts.pop("shared", {})
         kind, has_go = guess_kind(path, facts)
-        kind = facts.pop("kind", kind)
+        stated, kind = "kind" in facts, facts.pop("kind", kind)
         if kind not in _READERS:
             raise unknown(f"kind of source for {path}:", kind, _READERS)
         allowed = {
@@ -80,6 +82,10 @@ def read_sources(
             )
         scoring = {key: facts.pop(key) for key in _SCORING[kind] & facts.keys()}
         evidence = _READERS[kind](path, **facts)
+        if kind == "network" and not stated and (evidence.weight == 1).all():
+            evidence = Annotations.from_network(
+                evidence
+            )  # shared partners say more than a bare edge
         if kind == "expression":
             evidence = coexpress(evidence, scoring.pop("scorer", "clr"), **scoring)
         accounts[f"source {name}"] = evidence.account
@@ -107,7 +113,7 @@ def _read_toml(path: PathLike) -> list[tuple[str, dict[str, Any]]]:
         isinstance(facts, dict) and "path" in facts for facts in tables.values()
     ):
         raise InputError(
-            f'{file.label} must have a table for each source, such as [pathways] with path = "sets.gmt".'
+            f'{file.label} needs a table for each source, such as [sets] with path = "a.gmt".'
         )
     return [
         (

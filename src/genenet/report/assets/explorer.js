@@ -14,6 +14,8 @@ pageData().then((data) => {
   }
   data.nested = data.groups.module.length > data.groups.community.length;
   const alone = (gene) => data.groups.community[data.community[gene]].genes.length < 2;
+  const loners = data.everyone.filter((gene) => !data.edgesOf[gene].length && alone(gene));
+  data.loners = loners.length > 3 ? discOf(data, loners) : null;
   data.colourOf = (gene) => alone(gene) ? "#b8bec6" : data.colours[data.community[gene] % data.colours.length];
 
   const views = { gene: showGene, edge: showEdge, community: showCommunity, module: showModule };
@@ -29,7 +31,7 @@ pageData().then((data) => {
     genes.length > 3000 && `and ${count(genes.length - 3000)} more`);
   const groupTable = (level, numbers) => table([level, "#genes"], numbers.slice(0, 1000).map((number) => {
     const genes = data.groups[level][number].genes;
-    return [[dot(genes[0]), groupLink(level, number)], count(genes.length)];
+    return [element("div", { class: "named" }, dot(genes[0]), groupLink(level, number)), count(genes.length)];
   }));
   const otherEnd = (edge, gene) => data.source[edge] + data.target[edge] - gene;
 
@@ -41,7 +43,7 @@ pageData().then((data) => {
 
   function trail(gene, levels) {
     const home = element("button", { class: "link", onclick: showAll }, "All");
-    return quiet(home, (alone(gene) ? [] : levels).map((level) => [" › ", groupLink(level, data[level][gene])]));
+    return quiet(home, levels.filter((level) => data.groups[level][data[level][gene]].genes.length > 1).map((level) => [" › ", groupLink(level, data[level][gene])]));
   }
 
   function showAll() {
@@ -55,10 +57,11 @@ pageData().then((data) => {
 
   function showCommunity(number) {
     const disc = data.groups.community[number];
-    const modules = [...new Set(disc.genes.map((gene) => data.module[gene]))].sort((a, b) => a - b);
+    const modules = [...new Set(disc.genes.map((gene) => data.module[gene]))]
+      .filter((module) => data.groups.module[module].genes.length > 1).sort((a, b) => a - b);
     show(null, -1, trail(disc.genes[0], []), heading(dot(disc.genes[0]), data.communityNames[number]),
       quiet(`Community ${number + 1}: ${count(disc.genes.length)} genes`),
-      modules.length > 1 && [groupTable("module", modules), heading("Genes")], geneList(disc.genes));
+      modules.length > 0 && data.groups.module[modules[0]].genes.length < disc.genes.length && [groupTable("module", modules), heading("Genes")], geneList(disc.genes));
     map.fit(disc);
   }
 
@@ -99,7 +102,7 @@ pageData().then((data) => {
     show(gene, -1, trail(gene, data.nested ? ["community", "module"] : ["community"]), heading(dot(gene), data.genes[gene]),
       quiet(data.description?.[gene] ?? ""),
       edges.length ? [star(gene), edgeTable(edges, "neighbour", (edge) => [dot(otherEnd(edge, gene)), geneLink(otherEnd(edge, gene))])] : "It has no edges.");
-    map.fit({ x: data.x[gene], y: data.y[gene], radius: data.nodeSize * 18 });
+    map.fit({ x: data.x[gene], y: data.y[gene], radius: data.nodeSize * 14 });
   }
 
   function sharedTerms(edge) {

@@ -129,14 +129,15 @@ class GeneMap {
       });
     };
     const geneNames = radius > 7, level = radius > 1.2 && data.nested ? "module" : "community";
-    const nameGene = (gene) => write(data.genes[gene], this.xs[gene], this.ys[gene] + Math.max(radius, 3) + 8, 120, "11px");
+    const nameGene = (gene) => write(data.genes[gene], this.xs[gene], this.ys[gene] + Math.max(radius, 3) + 8, 120, "10px");
     if (this.focus !== null) nameGene(this.focus);
     if (geneNames) genes.forEach(nameGene);
     data.groups[level].forEach((disc, number) => {
       const size = disc.radius * view.scale, [x, y] = this.screen(disc.x, disc.y);
-      if (size < 22 || disc.genes.length < 2) return;
+      if ((size < (level === "module" ? 13 : 20) && disc.genes.length < 200) || disc.genes.length < 2) return;
       write(data[level + "Names"][number], x, geneNames ? y - size + 2 : y, Math.max(1.7 * size, 80), "600 11px");
     });
+    if (data.loners && !geneNames) write("no edges", ...this.screen(data.loners.x, data.loners.y), 90, "11px");
   }
 
   find(x, y) {

@@ -1,0 +1,211 @@
+"""Tables as people save and type them."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+from datetime import datetime
+
+import made
+import openpyxl
+import pytest
+
+import genenet as gn
+from genenet.io import files
+
+ROWS = [
+    ("TP53", "DNA repair"),
+    ("TP53", "apoptosis"),
+    ("BRCA1", "DNA repair"),
+    ("EGFR", "growth"),
+    ("MYC", "growth"),
+]
+CLEAN = "gene\tterm\n" + "".join(f"{gene}\t{term}\n" for gene, term in ROWS)
+BARE = CLEAN.split("\n", 1)[1]
+FORMS = {
+    "no header": BARE,
+    "crlf and mark": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "commas": CLEAN.replace("\t", ","),
+    "semicolons": BARE.replace("\t", ";"),
+    "spaces round names": CLEAN.replace("\t", " ,\u00a0").replace("\n", " \n"),
+    "quoted": "".join(f'"{gene}","{term}"\n' for gene, term in [("gene", "term"), *ROWS]),
+    "empty rows": "\n\t\n" + CLEAN.replace("\n", "\n\n\t\n"),
+    "title": "My genes, 2024\n\n" + CLEAN,
+    "title with the separator": "Table 1, supplementary\n,\n" + CLEAN.replace("\t", ","),
+    "title, no header": "Supplementary table 3\n" + BARE,
+    "comments": "# made today\n#" + CLEAN + "# the end\n",
+    "shouted header": CLEAN.replace("gene\tterm", "GENE SYMBOL\tTERM"),
+    "header repeated": CLEAN + "gene\tterm\n",
+    "swapped": "Pathway\tGene\n" + "".join(f"{term}\t{gene}\n" for gene, term in ROWS),
+    "row numbers": ",gene,term\n" + "".join(f"{at},{g},{t}\n" for at, (g, t) in enumerate(ROWS)),
+    "row names of R": '"gene" "term"\n'
+    + "".join(f'"{at}" "{g}" "{t}"\n' for at, (g, t) in enumerate(ROWS, 1)),
+    "empty first column": "".join(f"\t{line}\n" for line in CLEAN.splitlines()),
+    "lists": (
+        "gene\tterm\nTP53\tDNA repair; apoptosis\nBRCA1\tDNA repair\nEGFR\tgrowth\nMYC\tgrowth\n"
+    ),
+    "a cell of two lines": 'gene,term,note\nTP53,apoptosis,"one\ntwo, three"\n'
+    + BARE.replace("\t", ","),
+    "matrix": "gene,DNA repair,apoptosis,growth\nTP53,1,1,0\nBRCA1,1,0,0\nEGFR,0,0,1\nMYC,0,0,1\n",
+}
+
+
+def zipped(**members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms(write, form):
+    assert made.pairs_of(gn.read_annotations(write(FORMS[form]))) == set(ROWS)
+
+
+@pytest.mark.parametrize(
+    "pack", [gzip.compress, bz2.compress, lzma.compress, lambda data: zipped(a=data)]
+)
+def test_compression_is_told_by_content(write, pack):
+    assert made.pairs_of(gn.read_annotations(write(pack(CLEAN.encode())))) == set(ROWS)
+    with pytest.raises(gn.InputError, match="cut off or damaged"):
+        gn.read_annotations(write(pack(CLEAN.encode())[:-12]))
+
+
+def test_pieces_join_up(write, monkeypatch):
+    monkeypatch.setattr(files, "CHUNK", 7)
+    for form in ("title", "empty rows", "a cell of two lines", "comments"):
+        assert made.pairs_of(gn.read_annotations(write(FORMS[form]))) == set(ROWS)
+
+
+@pytest.mark.parametrize(
+    "name", ["nan", "NA", "NULL", "1e5", "007", "TF", "SET", "ID1", '5" end', '"open', "3'UTR"]
+)
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_odd_names_stay_text_even_on_the_first_row(write, name, separator):
+    rows = [(name, "T1"), ("TP53", "T2"), ('last"', "T3"), ("MYC", "T3")]
+    assert made.pairs_of(
+        gn.read_annotations(write("".join(f"{g}{separator}{t}\n" for g, t in rows)))
+    ) == set(rows)
+
+
+@pytest.mark.parametrize("first", ["gene1\tterm1", "geneA\ttermA"])
+def test_data_that_looks_like_column_names(write, first):
+    assert (
+        len(made.pairs_of(gn.read_annotations(write(f"{first}\ngene2\tterm2\ngeneB\ttermB\n"))))
+        == 3
+    )
+
+
+def test_an_unknown_header_over_ids(write):
+    annotations = gn.read_annotations(write("Gen\tFunktion\nTP53\tGO:0000002\nMYC\tGO:0000004\n"))
+    assert annotations.genes.tolist() == ["MYC", "TP53"]
+    assert len(gn.read_annotations(write(CLEAN), header=False).genes) == 5
+
+
+def test_dashes_dates_and_commas_in_names(write):
+    text = "gene\tterm\n-\tx\nA\t-\n1-Mar\tx\nADE5,7\ttranscription, DNA-templated\nB\t1,2-diol\n"
+    annotations = gn.read_annotations(write(text))
+    assert made.pairs_of(annotations) == {
+        ("1-Mar", "x"),
+        ("ADE5,7", "transcription, DNA-templated"),
+        ("B", "1,2-diol"),
+    }
+    assert annotations.account.dropped == {"no gene name": 1, "no term": 1}
+    assert "look like dates (1-Mar)" in str(annotations.account)
+
+
+def test_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [
+        ["A title"],
+        [],
+        ["note", "gene", "term"],
+        ["", 7157, "x"],
+        ["", datetime(2020, 9, 2), "x"],
+        ["", "007", "y"],
+    ]:
+        book.active.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    assert gn.read_annotations(path, columns=["Gene", 3]).genes.tolist() == [
+        "007",
+        "2020-09-02",
+        "7157",
+    ]
+    book.create_sheet("other").append(["a", "b"])
+    book.save(path)
+    with pytest.raises(gn.InputError, match="--member"):
+        gn.read_annotations(path)
+    assert "look like dates" in str(gn.read_annotations(path, member="Sheet").account)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("gene\tterm\n", "no rows of data"),
+        ("<!DOCTYPE html><html><body>403</body></html>", "web page"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.replace("MYC", "M\u00dcC").encode("latin-1"), "line 6.*not UTF-8"),
+        ("TP53\nMYC\n", "only one column"),
+        ("gene,term\nA,x\nB,y\nC,repair, quick\n", "line 4.*quotes"),
+        ("gene\tvalue\nA\t0.5\nB\t1.25\n", "numbers where terms"),
+        (made.OBO, "holds an ontology"),
+        ('<?xml version="1.0"?><a/>', "does not read"),
+    ],
+)
+def test_bad_files(write, content, message):
+    with pytest.raises(gn.InputError, match=message):
+        gn.read_annotations(write(content))
+
+
+def test_limits(write, monkeypatch):
+    with pytest.raises(gn.LimitError, match="line longer"):
+        gn.read_annotations(write(gzip.compress(CLEAN.encode() + b"x" * (20 << 20))))
+    with pytest.raises(gn.LimitError, match="empty lines"):
+        gn.read_annotations(
+            write(gzip.compress(CLEAN.encode()) + gzip.compress(b"\n" * (1 << 24)) * 20)
+        )
+    monkeypatch.setattr(files, "LARGEST_DOCUMENT", 1000)
+    with pytest.raises(gn.LimitError, match="unpacks to more"):
+        gn.read_annotations(write(gzip.compress(BARE.encode() * 20_000)))
+    monkeypatch.setattr("genenet.io.table.MOST_ROWS", 3)
+    with pytest.raises(gn.LimitError, match="more than 3 rows"):
+        gn.read_annotations(write(CLEAN))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TP53\nMYC\nTF\n",
+        "Gene\nTP53\n\nMYC\nTF\nMYC",
+        "TP53, MYC, TF",
+        "TP53 MYC TF\n",
+        "My favourite genes\nTP53\nMYC\nTF\n",
+        "p\tsymbol\n0.1\tTP53\n0.2\tMYC\n0.3\tTF\n",
+    ],
+)
+def test_gene_lists(write, text):
+    assert gn.read_genes(write(text)).index.tolist() == ["TP53", "MYC", "TF"]
+
+
+def test_the_biogrid_archive(write):
+    header = (
+        "#BioGRID Interaction ID\tOfficial Symbol Interactor A\tOfficial Symbol Interactor "
+        "B\tExperimental System Type"
+    )
+    text = header + "\tx" * 10 + "\n1\t{}\t{}\tphysical" + "\t-" * 10 + "\n"
+    members = {
+        "BIOGRID-Homo_sapiens-4.tab3.txt": text.format("A", "B"),
+        "BIOGRID-Saccharomyces_cerevisiae_S288c-4.tab3.txt": text.format("C", "D"),
+    }
+    path = write(zipped(**members))
+    assert gn.read_network(path, taxon=4932).nodes.tolist() == [
+        "C",
+        "D",
+    ]
+    with pytest.raises(gn.InputError, match="--taxon"):
+        gn.read_network(path)

@@ -1,0 +1,175 @@
+"""Made-up inputs for the tests."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import genenet as gn
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "examples" / "data"
+OBO = """format-version: 1.2
+data-version: releases/2021-03-01
+
+[Term]
+id: GO:0000001
+name: process
+namespace: biological_process
+
+[Term]
+id: GO:0000002
+name: repair
+namespace: biological_process
+alt_id: GO:0000012
+is_a: GO:0000001 ! process
+
+[Term]
+id: GO:0000003
+name: repair\\, quick {source="x"} ! a comment
+namespace: biological_process
+def: "Made up." []
+is_a: GO:0000002 {source="y"} ! repair
+relationship: part_of GO:0000004 ! cycle
+relationship: regulates GO:0000005
+relationship: has_part GO:0000005
+relationship: part_of GO:0000007 ! another aspect
+
+[Term]
+id: GO:0000004
+name: cycle
+namespace: biological_process
+is_a: GO:0000001
+
+[Term]
+id: GO:0000005
+name: growth
+namespace: biological_process
+is_a: GO:0000001
+
+[Term]
+id: GO:0000006
+name: component
+namespace: cellular_component
+
+[Term]
+id: GO:0000007
+name: nucleus
+namespace: cellular_component
+is_a: GO:0000006
+
+[Term]
+id: GO:0000008
+name: old growth
+namespace: biological_process
+is_obsolete: true
+replaced_by: GO:0000005
+
+[Term]
+id: GO:0000009
+name: old and split
+namespace: biological_process
+is_obsolete: true
+replaced_by: GO:0000004
+replaced_by: GO:0000005
+
+[Typedef]
+id: part_of
+is_a: overlaps
+"""
+
+
+def gaf_row(
+    gene,
+    term,
+    qualifier="",
+    evidence="IDA",
+    kind="protein",
+    taxon="taxon:9606",
+    name="",
+    synonyms="",
+):
+    aspect = "C" if term in (6, 7) else "P"
+    cells = ["DB", f"ID{gene}", gene, qualifier, f"GO:{term:07}", "PMID:1", evidence, "", aspect]
+    return "\t".join([*cells, name, synonyms, kind, taxon, "20200101", "DB", "", ""]) + "\n"
+
+
+def gaf(*rows):
+    return "!gaf-version: 2.2\n!date-generated: 2020-02-02\n" + "".join(rows)
+
+
+def annotations(pairs, **options):
+    return gn.Annotations.from_pandas(pd.DataFrame(list(pairs)), **options)
+
+
+def network(edges, nodes=None):
+    table = pd.DataFrame(list(edges))
+    return gn.Network.from_pandas(
+        table.set_axis(["source", "target", "weight"][: table.shape[1]], axis=1), nodes=nodes
+    )
+
+
+def random_annotations(seed=0, genes=60, terms=200, density=1.0):
+    """Term sizes from one gene to nearly all, and some genes with identical terms."""
+    random = np.random.default_rng(seed)
+    matrix = random.random((genes, terms)) < density * 0.9 / np.arange(1, terms + 1) ** 0.7
+    matrix[1:5] = matrix[0]
+    names = [f"g{at}" for at in range(genes)]
+    return gn.Annotations.from_scipy(matrix, genes=names, terms=[f"t{at}" for at in range(terms)])
+
+
+def random_ontology(seed=0, genes=45, terms=90):
+    """Annotations over two aspects, and each term's parents as {parent: relation}."""
+    random = np.random.default_rng(seed)
+    parents = {"T0": {}, "T1": {}}
+    for term in range(2, terms):
+        above = random.choice(np.arange(term % 2, term, 2), random.integers(1, 3))
+        parents[f"T{term}"] = {f"T{p}": str(random.choice(["is_a", "part_of"])) for p in above}
+    links = [(child, *link) for child, these in parents.items() for link in these.items()]
+    ontology = gn.Ontology.from_pandas(
+        pd.DataFrame({"id": list(parents), "aspect": ["x", "y"] * (terms // 2)}),
+        pd.DataFrame(links, columns=["child", "parent", "relation"]),
+    )
+    rows = [
+        (f"g{g}", f"T{t}")
+        for g in range(genes)
+        for t in random.integers(2, terms, random.integers(1, 6))
+    ]
+    return annotations(rows, ontology=ontology), parents
+
+
+def random_reference(genes, seed=0, edges=200):
+    ends = np.random.default_rng(seed).choice([*genes[3:], "unknown1", "unknown2"], (edges, 2))
+    return network(ends.tolist())
+
+
+def planted(seed=0, groups=20, size=15):
+    """Groups of genes that share terms, and interact more often than others."""
+    random, count = np.random.default_rng(seed), groups * size
+    group, names = np.arange(count) // size, np.array([f"G{at:03}" for at in range(count)])
+    own = (group[:, None] == np.arange(6 * groups) // 6) & (
+        random.random((count, 6 * groups)) < 0.6
+    )
+    terms = [f"term{at:03}" for at in range(own.shape[1])]
+    made = gn.Annotations.from_scipy(
+        own | (random.random(own.shape) < 0.03), genes=names, terms=terms
+    )
+    chance = np.where(group[:, None] == group, 0.4, 0.004)
+    first, second = np.nonzero(np.triu(random.random(chance.shape) < chance, 1))
+    return made, network(zip(names[first], names[second], strict=True))
+
+
+def expression(genes, seed=0, samples=24, size=15):
+    """Each run of `size` genes follows one signal."""
+    random = np.random.default_rng(seed)
+    signals = random.normal(size=(len(genes) // size + 1, samples))
+    values = signals[np.arange(len(genes)) // size] + random.normal(size=(len(genes), samples))
+    return pd.DataFrame(values, list(genes), [f"s{at}" for at in range(samples)])
+
+
+def pairs_of(annotations, direct=True):
+    return set(annotations.to_pandas(direct=direct).itertuples(index=False, name=None))
+
+
+def edges_of(network):
+    return {(a, b): w for a, b, w in network.to_pandas().iloc[:, :3].itertuples(index=False)}

@@ -1,0 +1,130 @@
+"""The report, in headless Chromium."""
+
+import os
+import shutil
+from itertools import combinations
+
+import made
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import genenet as gn
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    )
+    if not program and not os.environ.get("CI"):
+        pytest.skip("install Chromium, or name it in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open a result's report. Any error, dialog or request fails the test."""
+    page, trouble = browser.new_page(viewport={"width": 1250, "height": 900}), []
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("pageerror", trouble.append)
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    page.on(
+        "request",
+        lambda asked: (
+            asked.url.startswith(("data:", "blob:"))
+            or asked.is_navigation_request()
+            or trouble.append(asked.url)
+        ),
+    )
+
+    def show(result):
+        result.write(tmp_path)
+        page.goto((tmp_path / "report.html").as_uri())
+        page.wait_for_selector("body[data-ready]" if page.locator("#data").count() else "h1")
+        return page
+
+    yield show
+    assert page.locator("img").count() == 0
+    page.close()
+    assert not trouble
+
+
+def click_map(page, expression):
+    """Click where the map has drawn something."""
+    page.wait_for_timeout(100)
+    x, y = page.evaluate(f"(() => {{ const m = geneMap, d = m.data; return {expression} }})()")
+    page.click("#map", position={"x": x, "y": y})
+
+
+def test_the_human_report(show, human, tmp_path):
+    page = show(gn.build(human[0], reference=human[1]))
+    assert (tmp_path / "report.html").stat().st_size < 10_000_000
+    expect(page.locator("main")).to_contain_text("a reconstruction")
+    click_map(page, "m.screen(d.groups.community[2].x, d.groups.community[2].y)")
+    expect(page.locator("#panel")).to_contain_text("Community 3")
+    page.locator("#panel [data-kind=module]").first.click()
+    expect(page.locator("#panel")).to_contain_text("Module ")
+    page.fill("#search", "mcm2")
+    page.locator("#panel tr", has_text="MCM7").locator("[data-kind=edge]").click()
+    expect(page.locator("#panel")).to_contain_text("MCM complex")
+    expect(page.locator("#panel")).to_contain_text("The reference has this pair")
+
+
+def test_hostile_names_stay_text(show):
+    rows = [(HOSTILE, HOSTILE), ("b", HOSTILE), ("c", "$x^{$"), ("d", "$x^{$"), ("e", "alone")]
+    reference = made.network([(HOSTILE, "b"), ("c", "e"), (HOSTILE + "2", "b")])
+    scorer = gn.CountScorer(HOSTILE + "$^{$", lambda d, m, n, total: d)
+    page = show(gn.build(made.annotations(rows), reference=reference, scorer=scorer))
+    click_map(page, "[(m.xs[0] + m.xs[1]) / 2, (m.ys[0] + m.ys[1]) / 2]")
+    expect(page.locator("#panel h3")).to_have_text(f"{HOSTILE} \u2013 b")
+    expect(page.locator("#panel td").first).to_have_text(HOSTILE)
+    click_map(page, "[m.xs[2], m.ys[2]]")
+    expect(page.locator("#panel h3")).to_have_text("c")
+    page.fill("#search", "<img")
+    expect(page.locator("#panel .genes")).to_have_text(HOSTILE)
+
+
+def test_compare_cluster_and_no_edges(show):
+    annotations, reference = made.planted()
+    expect(show(gn.comparison_run(annotations, reference)).locator("main")).to_contain_text(
+        "expansion ratio R"
+    )
+    studied = gn.cluster_run(reference, methods=["leiden", "infomap"], sweep=[1, 2])
+    expect(show(studied).locator("main")).to_contain_text("Methods compared")
+    expect(
+        show(gn.build(annotations, reference=reference, cutoff=1e9)).locator("#panel")
+    ).to_contain_text("300 genes stand alone")
+
+
+def test_lists_recompute_and_download(show, tmp_path):
+    annotations, interactions = made.planted()
+    genes = annotations.genes
+    lists = {
+        "=near": made.network(combinations(genes[:6], 2)),
+        HOSTILE: made.network(combinations(genes[12:19], 2)),
+    }
+    lists["far"] = made.network(combinations(genes[::50], 2))
+    page = show(gn.lists_run(lists, interactions=interactions, annotations=annotations))
+    page.get_by_label("=near").uncheck()
+    page.get_by_label("3. Functional").uncheck()
+    with page.expect_download() as download:
+        page.get_by_text("Download lists.tsv").click()
+    expected = gn.rank_lists(
+        {name: lists[name] for name in (HOSTILE, "far")}, interactions=interactions
+    ).to_pandas()
+    pd.testing.assert_frame_equal(
+        pd.read_csv(download.value.path(), sep="\t"),
+        expected.drop(columns="pairs"),
+        check_dtype=False,
+        check_like=True,
+    )

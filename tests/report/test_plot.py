@@ -1,0 +1,47 @@
+import made
+import pytest
+from matplotlib.figure import Figure
+
+import genenet as gn
+
+
+@pytest.fixture(scope="module")
+def parts():
+    annotations, reference = made.planted()
+    result, compared = (
+        gn.build(annotations, reference=reference),
+        gn.compare(annotations, reference),
+    )
+    ranks = made.expression(annotations.genes)["s0"]
+    return {
+        "ppv_and_f precision_recall ppv_by_calls recovery": result.evaluation,
+        "plane response": compared,
+        "term_sizes terms_per_gene": annotations,
+        "scores degrees": result.network,
+        "community_sizes community_map": result.communities,
+        "running_sum": gn.gsa(ranks, annotations, permutations=20),
+        "dot_plot": gn.enrich(annotations.genes[:15], annotations),
+        "list_scores": gn.rank_lists({"a": reference}, annotations=annotations),
+        "": result,
+    }
+
+
+def test_every_figure_draws_on_given_axes(parts, tmp_path):
+    starts = {"svg": b"<?xml", "pdf": b"%PDF", "png": b"\x89PNG"}
+    for at, (name, part) in enumerate(
+        (name, part) for names, part in parts.items() for name in names.split()
+    ):
+        ax, kind = Figure().add_subplot(), list(starts)[at % 3]
+        assert getattr(gn.plot, name)(part, ax=ax) is ax
+        assert ax.has_data()
+        gn.plot.save(ax, path := tmp_path / f"{name}.{kind}")
+        assert path.read_bytes().startswith(starts[kind])
+
+
+def test_notebook_display(parts):
+    assert all(
+        "<table" in part._repr_html_()
+        for part in parts.values()
+        if not isinstance(part, gn.Annotations)
+    )
+    assert "&lt;b&gt;" in made.network([("<b>", "c")])._repr_html_()
