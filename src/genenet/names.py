@@ -25,7 +25,10 @@ _DATE = (
     rf"\d{{1,2}}[-. ]+{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}-\d\d"
     r"|\d{4}-\d\d-\d\d(?: .*)?|\d{1,2}[/.]\d{1,2}[/.]\d{4}|\d{1,2}/\d{1,2}/\d\d"
 )
-_ISOFORM = re.compile(r"^([A-Z]\d[A-Z\d]{3}\d(?:[A-Z\d]{4})?)-(?:\d+|PRO_\d+)$|^(ENS\w+)\.\d+$")
+# A UniProt isoform or chain, an Ensembl version, or an id that has been through a float.
+_ISOFORM = re.compile(
+    r"^([A-Z]\d[A-Z\d]{3}\d(?:[A-Z\d]{4})?)-(?:\d+|PRO_\d+)$|^(ENS\w+)\.\d+$|^(\d+)\.0$"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -117,7 +120,7 @@ def _match_rest(
             if name in lookup:
                 return lookup[name], way
         if isoform := _ISOFORM.match(name):
-            others = [*others, isoform[1] or isoform[2]]
+            others = [*others, "".join(isoform.groups(""))]
         for lookup in exact.values():
             if hits := {lookup[other] for other in others if other in lookup}:
                 return (hits.pop() if len(hits) == 1 else _SEVERAL), "by accession"

@@ -150,4 +150,6 @@ def test_cuts_are_judged_on_other_genes():
     assert result.evaluation.network.calls == cut.calls < len(result.network) / 3
     assert gn.choose_cutoff(scores, REFERENCE).f > 0.25
     with pytest.raises(gn.InputError, match="No cutoff"):
-        gn.choose_cutoff(gn.project(ANNOTATIONS, lambda d, m, n, total: d > 0), REFERENCE, min_ppv=1)
+        gn.choose_cutoff(
+            gn.project(ANNOTATIONS, lambda d, m, n, total: d > 0), REFERENCE, min_ppv=1
+        )

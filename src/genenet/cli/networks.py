@@ -121,12 +121,11 @@ def coexpress(
     from genenet.io.export import EXTENSIONS
 
     running.protect_inputs(output)
-    names, listed = values["names"], o.GENES.take(values)
+    names = values["names"]
     data = gn.read_expression(expression, **(o.NAMES + o.TABLE).take(values))
     settings = given({name: values.pop(name) for name in ("absolute", "bins", "order")})
     scores = gn.coexpress(data, scorer or "clr", threads=values["threads"], **settings)
-    if "genes" in listed:
-        scores = scores.select(gn.read_genes(listed.pop("genes")).index, **listed)
+    scores = running.listed(scores, values)
     reference = running.reference(values, names=names)
     if not output.lower().removesuffix(".gz").endswith(EXTENSIONS):
         running.finish(gn.build(scores, reference=reference, **given(values)), output, report)
@@ -153,6 +152,7 @@ _SHARED = (
     o.FOLDER
     + Group(option("--model", "Apply this model.json in place of learning.", "FILE"))
     + _SHARED
+    + o.GENES
     + CHAIN
     + o.METHOD
 )
@@ -171,5 +171,6 @@ def combine(sources: tuple[str, ...], model: str | None, **values: Any) -> None:
     learning = given({name: values[name] for name in ("regulators", "seed", "threads")})
     saved = gn.read_model(model) if model else None
     combination = gn.combine(evidence, None if saved else reference, model=saved, **learning)
+    combination = replace(combination, scores=running.listed(combination.scores, values))
     result = gn.build(combination, reference=reference, **given(values))
     running.finish(replace(result, inputs={**accounts, **result.inputs}), **folder)

@@ -40,6 +40,16 @@ def annotations(path: str, values: Values) -> tuple["gn.Annotations", Values]:
     return made, filters
 
 
+def listed(scores: "gn.PairScores", values: Values) -> "gn.PairScores":
+    """The scores of the genes that --genes lists, or all of them."""
+    chosen = options.GENES.take(values)
+    if "genes" in chosen:
+        return scores.select(gn.read_genes(chosen.pop("genes")).index, **chosen)
+    if chosen:
+        raise OptionError("--around needs a gene list: give --genes.")
+    return scores
+
+
 def reference(
     values: Values, *, names: Any = None, taxon: str | None = None, needed: bool = False
 ) -> "gn.Network | None":

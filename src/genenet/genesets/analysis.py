@@ -146,7 +146,8 @@ def gsa(
         data, first, names = first_class(data, classes, contrast)
     elif len(data.samples) > 1:
         raise OptionError(
-            f"The data has {len(data.samples)} samples: say their classes with --classes."
+            f"The data has {len(data.samples)} samples: say their classes with --classes or, for a "
+            "table of results, choose the gene and one score with --columns."
         )
     data = data.without(np.isnan(data.values.sum(axis=1)), "a missing value")
     smallest = 0 if first is None else min(first.sum(), (~first).sum())

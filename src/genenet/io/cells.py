@@ -39,23 +39,26 @@ def _quoted_with_separator(separator: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^{s}\n]){blanks}{inner}{blanks}(?![^{s}\n])")
 
 
-def hold_quoted(text: str, separator: str, width: int | None = None) -> str:
+def hold_quoted(text: str, separator: str, width: int) -> str:
     """Hide the separators and line ends inside quoted cells. A stray quote hides nothing."""
-    if '"' not in text or (separator == "\t" and not ('\t"' in text or '\n"' in text)):
+    text = text if text.isascii() else text.replace("\u00a0", " ")  # as copied from a web page
+    if '"' not in text or (
+        separator == "\t" and not (text[0] == '"' or '\t"' in text or '\n"' in text)
+    ):
         return text
 
     def hold(found: re.Match[str]) -> str:
-        if "\n" not in found[0]:
-            return found[0] if separator == "\t" else found[0].replace(separator, _HELD)
         end = text.find("\n", found.end())
         lines = text[text.rfind("\n", 0, found.start()) + 1 : end if end >= 0 else None].split("\n")
-        # Lines that are rows as they stand hold two stray quotes, not one long cell.
-        least = (width or 2) - 1
-        if min(lines[0].count(separator), lines[-1].count(separator)) >= least and (
-            len(lines) > 2 or lines[-1][: lines[-1].find('"')].count(separator) or separator == "\t"
-        ):
-            return found[0]
-        return found[0].replace("\n", " ").replace(separator, _HELD)
+        # Lines that are whole rows as they stand hold two stray quotes, not one long cell.
+        marks = [line.count(separator) for line in lines]
+        if len(lines) == 1:
+            stray = separator == "\t" and marks[0] < width
+        else:
+            before_quote = separator in lines[-1][: lines[-1].find('"')]
+            stray = min(marks[0], marks[-1]) >= max(width - 1, 1)
+            stray = stray and (len(lines) > 2 or before_quote or separator == "\t")
+        return found[0] if stray else found[0].replace("\n", " ").replace(separator, _HELD)
 
     return _quoted_with_separator(separator).sub(hold, text)
 

@@ -74,40 +74,56 @@ def annotation_roles(table: Table, columns: Sequence[str | int] | None) -> dict[
         roles = _chosen(table, columns, ["gene", "term"])
         return roles | {role: at for role, at in details.items() if at not in roles.values()}
     used = two_or_more(table)
-    if len(used) - len(details) < 2:
-        details = {}
+    details = details if len(used) - len(details) >= 2 else {}
     used = [at for at in used if at not in details.values()]
-    with_go = [at for at in used if holds_go(table, at)]
-    terms = [at for at in used if at in with_go or _says(table, at, TERM_WORDS)]
-    genes = [at for at in used if at not in terms and _says(table, at, GENE_WORDS)]
-    if with_go and _says(table, terms[0], frozenset({"go", "goslim", "ontology", "term"})):
-        # UniProt gives a column for each aspect, and one for all.
-        terms[0] = max(with_go, key=lambda at: len(GO_ID.findall(" ".join(table.values(at)))))
-    directed = _says(table, used[0], DIRECTED_WORDS | {"source"})
-    gene = next(iter(([] if directed else genes) + [at for at in used if at not in terms] + used))
-    term = next(at for at in [*terms, *used] if at != gene)
-    if len(used) > 2 and term in genes and not directed and not network_pair(table):
-        raise InputError(
-            f"{table.account.label} has the columns {examples(table.header or [], 12)}. Say "
-            "which hold the genes and the terms, as in --columns 1,3."
-        )
-    roles = {"gene": gene, "term": term}
-    symbol = table.find(*SYMBOL)
-    if symbol is not None and symbol != term and not directed:
-        others = [at for at in genes if at not in (symbol, term) and is_known(table.name(at))]
-        others = [at for at in others if not re.search("name", key(table.name(at)))]
-        roles |= {"gene": symbol} | ({"accession": others[0]} if others else {})
+    directed = _directed_pair(table)
+    roles = (
+        dict(zip(("gene", "term"), directed, strict=True))
+        if directed
+        else _gene_and_term(table, used)
+    )
+    term = roles["term"]
     stem = re.sub("(accessions?|ids?)$", "", key(table.name(term)))
-    if stem and (label := table.find(f"{stem}(name|description|term)")) not in (
-        None,
-        *roles.values(),
-    ):
-        roles["term_name"] = label or 0
+    label = table.find(f"{stem}(name|description|term)") if stem else None
+    if label is not None and label not in roles.values():
+        roles["term_name"] = label
     table.account.note(
         f"Genes are from {table.name(roles['gene'])} and terms from {table.name(term)}; "
         "--columns chooses others."
     )
     return roles | details
+
+
+def _directed_pair(table: Table) -> tuple[int, int] | None:
+    """The columns of the regulators and their targets, if they are named so."""
+    first = table.find("(tf|regulator|mirna|transcriptionfactor|source)(gene|symbol|name|id)?")
+    second = table.find("(target|regulated)(gene)?(symbol|name|id)?s?")
+    return None if first is None or second is None else (first, second)
+
+
+def _gene_and_term(table: Table, used: list[int]) -> dict[str, int]:
+    with_go = [at for at in used if holds_go(table, at)]
+    terms = [at for at in used if at in with_go or _says(table, at, TERM_WORDS)]
+    terms.sort(key=lambda at: 2 * len(table.values(at)) < len(table.sample))  # sparse ones last
+    genes = [at for at in used if at not in terms and _says(table, at, GENE_WORDS)]
+    if with_go and _says(table, terms[0], frozenset({"go", "goslim", "ontology", "term"})):
+        # UniProt gives a column for each aspect, and one for all.
+        terms[0] = max(with_go, key=lambda at: len(GO_ID.findall(" ".join(table.values(at)))))
+    if _says(table, used[0], DIRECTED_WORDS):
+        return {"gene": used[0], "term": next(at for at in [*terms, *used] if at != used[0])}
+    gene = [*genes, *(at for at in used if at not in terms), *used][0]
+    term = next(at for at in [*terms, *used] if at != gene)
+    if len(used) > 2 and term in genes and not network_pair(table):
+        raise InputError(
+            f"{table.account.label} has the columns {examples(table.header or [], 12)}. Say "
+            "which hold the genes and the terms, as in --columns 1,3."
+        )
+    symbol = table.find(*SYMBOL)
+    if symbol is None or symbol == term:
+        return {"gene": gene, "term": term}
+    others = [at for at in genes if at not in (symbol, term) and is_known(table.name(at))]
+    others = [at for at in others if "name" not in key(table.name(at))]
+    return {"gene": symbol, "term": term} | ({"accession": others[0]} if others else {})
 
 
 def network_pair(table: Table) -> list[tuple[int, int]]:
@@ -129,25 +145,27 @@ def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str
         used = []
     else:
         used = two_or_more(table)
-        pairs = network_pair(table) or [(used[0], used[2] if _is_sif(table, used) else used[1])]
-        roles = {"gene_a": pairs[0][0], "gene_b": pairs[0][1]}
-        if (
-            pairs[1:]
-            and _says(table, pairs[1][0], GENE_WORDS)
-            and "source" not in table.name(pairs[0][0])
-        ):
-            roles |= {"accession_a": pairs[1][0], "accession_b": pairs[1][1]}
+        pairs = network_pair(table)
+        usual = (used[0], used[2] if _is_sif(table, used) else used[1])
+        ends = _directed_pair(table) or [*pairs, usual][0]
+        roles = {"gene_a": ends[0], "gene_b": ends[1]}
+        if ids := [pair for pair in pairs if pair != ends and _says(table, pair[0], GENE_WORDS)]:
+            roles |= {"accession_a": ids[0][0], "accession_b": ids[0][1]}
     spare = [at for at in used if at not in roles.values()]
     label, weight = table.find(_LABEL), table.find(*_WEIGHT)
-    if label not in (None, *roles.values()) and all(map(_is_flag, table.values(label or 0))):
-        roles["label"] = label or 0
+    if (
+        label is not None
+        and label not in roles.values()
+        and all(map(_is_flag, table.values(label)))
+    ):
+        roles["label"] = label
     elif spare and weight is None and _may_be_weight(table, spare[0], _is_flag, 1):
         roles["label"] = spare[0]
     spare = [at for at in spare if at != roles.get("label")]
     if weight not in spare and spare and (len(spare) == 1 or not table.header):
         weight = spare[0] if _may_be_weight(table, spare[0], is_number, 0.6) else None
-    if weight in spare:
-        roles["weight"] = weight or 0
+    if weight is not None and weight in spare:
+        roles["weight"] = weight
     shown = {"weight": ", weighted by", "label": ", labelled as true or false by"}
     more = "".join(f"{text} {table.name(roles[r])}" for r, text in shown.items() if r in roles)
     if len(used) > 2:

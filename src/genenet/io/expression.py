@@ -35,9 +35,15 @@ def read_expression(
     if chosen := options.get("columns"):
         gene, *samples = map(table.locate, chosen.split(",") if isinstance(chosen, str) else chosen)
     else:
-        gene, *others = columns.two_or_more(table)
-        samples = [at for at in others if at >= first and (stated or _is_numeric(table.values(at)))]
-        if left := [table.name(at) for at in others if at not in samples and not stated]:
+        used = columns.two_or_more(table)
+        text = [at for at in used if not _is_numeric(table.values(at))]
+        # Ids may be whole numbers, so the first column names the genes unless it has decimals.
+        measured = used[0] not in text and not "".join(table.values(used[0])).isdigit()
+        if measured and not text:
+            raise InputError(f"{file.label} has no column of gene names.")
+        gene = text[0] if measured else used[0]
+        samples = [at for at in used if at != gene and at >= first and (stated or at not in text)]
+        if left := [table.name(at) for at in text if at != gene and not stated]:
             table.account.skip(f"columns of text ({examples(left)})", len(left))
     if not samples:
         raise InputError(f"{file.label} has no column of numbers, so it is not expression data.")
@@ -55,6 +61,9 @@ def read_expression(
     if len(spoiled := genes[genes.str.contains("\ufffd")]):
         raise InputError(f"In {file.label}, {spoiled[0]!r} is not UTF-8. Save the file as UTF-8.")
     frame = pd.DataFrame(values, genes, [table.name(at) for at in samples])
+    if len(genes) > 1 and re.fullmatch("(?i)(grand )?totals?:?|sum", genes[-1]):
+        table.account.drop("a row of totals", 1)
+        frame = frame.iloc[:-1]
     return Expression.from_pandas(
         frame, names=None if names is None else to_names(names, None), account=table.account
     )
@@ -85,8 +94,16 @@ def _open_table(view: Preview, header: bool | None) -> Table:
     """The data starts at the first row of numbers, unless those numbers name the samples."""
 
     def has_numbers(row: Row) -> bool:
-        cells = [cell for cell in row.cells if cell][1:]
-        return 2 * sum(map(headers.is_number, cells)) >= len(cells) > 0 or (
+        cells = [cell for cell in row.cells if cell]
+        if (
+            len(cells) == 2
+            and re.search(r"\d|#", cells[1])
+            and re.fullmatch(r"[A-Z\d-]+", cells[0])
+        ):
+            return not headers.is_known(
+                cells[0]
+            )  # a gene whose score is spoiled is still no header
+        return 2 * sum(map(headers.is_number, cells)) >= len(cells) - 1 > 0 or (
             row.filled > 1 and row.cells[-1].lower() in (*MISSING[2:], "inf", "-inf")
         )
 
@@ -149,7 +166,10 @@ def read_classes(path: PathLike, **options: Unpack[TableOptions]) -> pd.Series:
     chosen = options.get("columns")
     places = list(map(table.locate, chosen)) if chosen else columns.two_or_more(table)
     named = None if chosen else table.find("class|group|condition|phenotype|treatment|status|label")
-    rows = table.read({"sample": places[0], "class": places[1] if named is None else named})
+    group = places[1] if named is None else named
+    sample = None if chosen else table.find("sample(id|name)?|run")
+    sample = next(at for at in (sample, *places) if at not in (None, group))
+    rows = table.read({"sample": sample or 0, "class": group})
     rows.refuse(rows["class"].equals(""), "sample", "has no class")
     labels = rows["class"].cells
     # Classes that differ only by letter case are one class, typed in two ways.

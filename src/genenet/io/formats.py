@@ -282,12 +282,14 @@ def identify(file: InputFile, options: TableOptions, least: int = 2) -> tuple[Fo
     for known in TABLE_FORMATS:
         if asked in ("", known.name) and (table := known.open(view)):
             return known, table
-    claimed = re.search(r'(?im)^[ "]*!+(gaf|gpa|gpi)d?-version', file.head)
+    claimed = re.search(r'(?im)^[ "]*!+(gaf|gpad?|gpi)-version', file.head)
+    claimed = claimed or re.search(r"(?i)\b(ID\(s\) interactor) A", file.head[:3000])
     if (asked and FORMATS[asked] in TABLE_FORMATS) or (claimed and not asked):
         first = view.body[0] if view.body else view.rows[0]
         raise InputError(
-            f"{file.label} does not have the columns of {asked or (claimed and claimed[1])}: line "
-            f"{first.line} has {len(first.cells)} cells. It may be cut off, or of another format."
+            f"{file.label} does not have the columns of {asked or 'the format that it announces'}: "
+            f"line {first.line} has {len(first.cells)} cells. It may be cut off, or of another "
+            "format."
         )
     plain = FORMATS[asked] if asked else {".gmt": GMT, ".sif": SIF}.get(file.suffix, PLAIN)
     if plain in (GMT, SIF):

@@ -17,8 +17,8 @@ TERM_WORDS = frozenset(
 DIRECTED_WORDS = frozenset("tf regulator regulators mirna factor targets".split())
 PAIR_WORDS = frozenset("source target from to node interactor partner bait prey vertex".split())
 _OTHER_WORDS = frozenset(
-    "id ids name names accession identifier weight score label description type evidence "
-    "code official stable systematic standard tag value rank interaction confidence "
+    "regulation reference id ids name names accession identifier weight score label description "
+    "type evidence code official stable systematic standard tag value rank interaction confidence "
     "qualifier aspect sample condition alias synonym synonyms transcription list ncbi "
     "combined degree old new".split()
 )
@@ -72,7 +72,8 @@ def is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool | None
     if all_known:  # files that were joined repeat their header
         below = [other for other in below if list(other) != list(row)]
     if not below:
-        return all_known and not any(re.search(r"\d", cell) for cell in filled)
+        known = [cell for cell in filled if is_known(cell) and not re.search(r"\d", cell)]
+        return len(known) >= min(len(filled), 2)
     everywhere = {cell for other in below for cell in other[:3]}
     signs = []
     for place, cell in enumerate(row[:12]):

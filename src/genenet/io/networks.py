@@ -206,6 +206,8 @@ def _within_sets(sets: Annotations) -> Network:
     places = np.arange(members.nnz)
     later = np.repeat(members.indptr[1:], sizes) - places - 1
     ends = np.repeat(members.indices, later), members.indices[ranges(places + 1, later)]
+    if not pairs:
+        raise InputError(f"No set in {sets.account.label} has two members, so it gives no pairs.")
     network = Network.from_codes(sets.gene_data, *ends, lists_nodes=False)
     account = sets.account.copy()
     account.note(

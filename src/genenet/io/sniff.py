@@ -12,7 +12,7 @@ from genenet.io import headers
 from genenet.io.cells import SPACE, clean, hold_quoted, split_cells, split_lines
 from genenet.io.files import InputFile
 
-COMMENT = ("#", "!")
+COMMENT = r"^ *[#!]|^(```\w*|[-=_]{3}[-=_\t ,;|]*)\s*$"  # or a line that only rules off the rows
 TOP_ROWS = 25  # how far down a header is looked for
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACE: "spaces"}
 
@@ -64,7 +64,7 @@ def preview(file: InputFile, separator: str | None = None, *, one_column: bool =
     lists = split_cells(lines, separator, 5000)
     cells, starts = clean(lists.values, separator).to_pylist(), lists.offsets.to_pylist()
     rows = [
-        Row(at + 1, cells[starts[at] : starts[at + 1]], line.lstrip().startswith(COMMENT))
+        Row(at + 1, cells[starts[at] : starts[at + 1]], _is_comment(line))
         for at, line in enumerate(lines.to_pylist())
     ]
     if not any(row.filled and not row.comment for row in rows) and len(rows) < 600:
@@ -72,8 +72,12 @@ def preview(file: InputFile, separator: str | None = None, *, one_column: bool =
     return Preview(file, separator, [row for row in rows if row.filled])
 
 
+def _is_comment(line: str) -> bool:
+    return bool(re.match(COMMENT, line))
+
+
 def _separator(text: str, one_column: bool) -> str:
-    lines = [x for x in text.split("\n") if x.strip(" \t,;") and not x.lstrip().startswith(COMMENT)]
+    lines = [x for x in text.split("\n") if x.strip(" \t,;") and not _is_comment(x)]
     tabbed = ["\t" in line.strip() for line in lines]
     if not lines or np.mean(tabbed) >= 0.5 or (tabbed[-1] and sum(tabbed) > 1):
         return "\t"
@@ -85,10 +89,11 @@ def _separator(text: str, one_column: bool) -> str:
             counts = Counter(
                 len(x.split() if separator == SPACE else x.split(separator)) for x in having
             )
-            steady = round(counts.most_common(1)[0][1] / len(bare), 1)
+            uneven = counts.most_common(1)[0][1] < 0.8 * len(having)
             first = np.median([line.index(separator) for line in having])
+            coverage = round(len(having) / len(bare) * 2)
             ranked.append(
-                (separator == SPACE, -round(len(having) / len(bare) * 2), first, -steady, separator)
+                (separator == SPACE, -coverage, uneven and separator == "|", first, separator)
             )
     if not ranked:
         return "\t"

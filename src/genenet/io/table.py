@@ -24,7 +24,7 @@ from genenet.io.cells import (
     split_lines,
 )
 from genenet.io.rows import Column, Rows
-from genenet.io.sniff import SEPARATORS, Preview, Row, find_start
+from genenet.io.sniff import COMMENT, SEPARATORS, Preview, Row, find_start
 from genenet.io.taxa import main_taxon, taxon_of
 from genenet.memory import budget
 from genenet.parallel import stream, thread_count
@@ -178,10 +178,10 @@ class Table:
         # Only a line that starts with one of a few characters can be empty or a comment.
         data = np.frombuffer(lines.buffers()[2], np.uint8)
         leading = data[np.frombuffer(lines.buffers()[1], np.int32)[:-1]]
-        odd = np.flatnonzero(np.isin(leading, list(f'\n\t "#!\u00a0{separator}'.encode())) & keep)
-        trimmed = pc.utf8_trim(lines.take(odd), f"\n\t \u00a0{separator}")
-        comment = mask(pc.match_substring_regex(lines.take(odd), "^ *[#!]"))
-        keep[odd[comment | mask(pc.equal(pc.utf8_trim(trimmed, f'"{separator}'), ""))]] = False
+        odd = np.flatnonzero(np.isin(leading, list(f'\n\t "#!-=_`{separator}'.encode())) & keep)
+        empty = pc.equal(pc.utf8_trim(lines.take(odd), f'\n\t "{separator}'), "")
+        comment = mask(pc.match_substring_regex(lines.take(odd), COMMENT))
+        keep[odd[comment | mask(empty)]] = False
         lists = split_cells(lines if keep.all() else lines.filter(keep), separator, most)
         offsets = lists.offsets.to_numpy()
         return Batch(lists.values, offsets[:-1], np.diff(offsets), places[keep]), int(comment.sum())
@@ -191,7 +191,9 @@ class Table:
         if self.least_cells and len(batch.widths):
             short = batch.widths < self.least_cells
             *before, last = lines[-20:].to_pylist()
-            if not last.endswith("\n"):  # only its length can tell that the last row is whole
+            if not last.endswith("\n") and not re.match(
+                COMMENT, last
+            ):  # only its length can tell that the last row is whole
                 lengths = [len(line.rstrip(f"\n{mark}").split(mark)) for line in (*before, last)]
                 short[-1] |= lengths[-1] < min((n for n in lengths[:-1] if n > 2), default=0)
             if short.any():

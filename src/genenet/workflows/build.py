@@ -74,7 +74,9 @@ def build(
         network = threshold(scores, threads=threads, **cut)
     else:
         blind, universe, held_out = fair_test(scores, reference, regulators, seed)
-        judged = universe = (combination and combination.held_out) or universe
+        if combination and combination.held_out and len(combination.held_out.excluded):
+            universe = universe.without(combination.held_out.excluded)
+        judged = universe
         if min_ppv is not None or best_f:
             chosen, judged = fit_cut(blind, universe, min_ppv, seed)
             cut["cutoff"] = chosen.cutoff
