@@ -10,9 +10,9 @@ from genenet.engine.compiled import kernel
 from genenet.network import Network
 
 NODE_SIZE = 30.0
-# Okabe and Ito's colours, then Paul Tol's muted ones: both sets suit colour-blind readers.
+# Okabe and Ito's colours less yellow, then Paul Tol's muted ones: both suit colour-blind readers.
 COLOURS = (
-    "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #F0E442 #332288 "
+    "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #332288 "
     "#44AA99 #999933 #882255 #88CCEE #117733 #DDCC77 #AA4499 #CC6677"
 ).split()
 _PLACED_WITH_CARE = 400  # the smaller discs of a group go on rings round these

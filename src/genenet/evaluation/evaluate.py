@@ -155,6 +155,7 @@ def evaluate(
     universe: Iterable[str] | pd.DataFrame | None = None,
     regulators: bool = False,
     ignore: Network | None = None,
+    cutoffs: Iterable[float] = (),
     seed: int = 0,
     threads: int | None = None,
 ) -> Evaluation:
@@ -172,6 +173,8 @@ def evaluate(
         Judge only the pairs that hold a gene of the reference's first column.
     ignore
         Pairs that count neither way, such as those that went into the scores.
+    cutoffs
+        Further points for the curve of all pairs.
     """
     if not isinstance(reference, Network):
         raise OptionError("The reference must be a Network: use read_network or Network.from_*.")
@@ -189,7 +192,9 @@ def evaluate(
     scores, judged, held_out = fair_test(scores, reference, regulators, seed)
     if ignore:
         judged = judged.without(matched_pairs(ignore, scores.node_data)[0])
-    return evaluate_scores(scores, judged, held_out, threads=threads)
+    return evaluate_scores(
+        scores, judged, held_out, threads=threads, marks=np.fromiter(cutoffs, float)
+    )
 
 
 def evaluate_scores(
@@ -198,10 +203,11 @@ def evaluate_scores(
     held_out: bool,
     *,
     threads: int | None = None,
+    marks: Floats | None = None,
 ) -> Evaluation:
     made = scores.annotations
     curves = (
-        score_curve(scores, universe, threads),
+        score_curve(scores, universe, threads, marks),
         *baselines(universe, made and made.gene_sizes),
     )
     return Evaluation(

@@ -100,9 +100,7 @@ def _open_table(view: Preview, header: bool | None) -> Table:
             and re.search(r"\d|#", cells[1])
             and re.fullmatch(r"[A-Z\d-]+", cells[0])
         ):
-            return not headers.is_known(
-                cells[0]
-            )  # a gene whose score is spoiled is still no header
+            return not all(map(headers.is_known, cells))  # a spoiled score makes no header
         return 2 * sum(map(headers.is_number, cells)) >= len(cells) - 1 > 0 or (
             row.filled > 1 and row.cells[-1].lower() in (*MISSING[2:], "inf", "-inf")
         )

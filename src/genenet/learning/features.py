@@ -96,6 +96,8 @@ class Vectors:
         rows = {
             c: positions(place[owner[c]][x.nodes].to_numpy(), len(genes)) for c, x in scores.items()
         }
+        for column, these in scores.items():  # a gene that was not chosen is missing too
+            rows[column][~np.isin(rows[column], these.region.nodes)] = -1
         return cls(genes, scores, groups, rows, matches)
 
     def with_scores(self, column: str, scores: PairScores) -> "Vectors":

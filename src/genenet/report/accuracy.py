@@ -18,7 +18,6 @@ from genenet.report.axes import GREY, plain, styled
 from genenet.scorers.base import CountScorer
 
 _BASELINES = {"degree": "--", "reference-degree": ":"}
-_LINE_COLOURS = [colour for colour in COLOURS if colour != "#F0E442"]  # yellow is faint as a line
 _MOST_CURVES = 9
 
 
@@ -36,7 +35,7 @@ def _styles(evaluation: Evaluation) -> Iterator[tuple[Curve, dict[str, Any]]]:
     for at, curve in enumerate(c for c in own if c is own[0] or c in best):
         yield (
             curve,
-            {"color": _LINE_COLOURS[at], "label": plain(curve.scorer, 30), "zorder": 20 - at},
+            {"color": COLOURS[at], "label": plain(curve.scorer, 30), "zorder": 20 - at},
         )
     for curve in evaluation.curves[len(own) :]:
         yield (

@@ -5,6 +5,7 @@ import textwrap
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.patches import Circle
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
@@ -77,6 +78,13 @@ def community_map(communities: Communities, ax: Axes | None = None, *, names: in
     points, labels = network.node_data[["x", "y"]].to_numpy() * [1, -1], communities.labels()
     shown = network.degree > 0 if len(network) else np.ones(len(labels), dtype=bool)
     few = shown.sum() <= 150
+    for number in range(1, min(communities.count(), 300) + 1):
+        members = points[labels == number]
+        centre = (members.min(axis=0) + members.max(axis=0)) / 2
+        radius = np.linalg.norm(members - centre, axis=1).max() + NODE_SIZE
+        ax.add_patch(
+            Circle(centre, radius, color=COLOURS[(number - 1) % len(COLOURS)], alpha=0.13, lw=0)
+        )
     if len(network) <= 5000:
         ax.add_collection(
             LineCollection(
@@ -118,7 +126,8 @@ def community_map(communities: Communities, ax: Axes | None = None, *, names: in
             size=7,
             path_effects=[withStroke(linewidth=2.5, foreground="white")],
         )
-    low, high = points[shown].min(axis=0) - NODE_SIZE, points[shown].max(axis=0) + NODE_SIZE
+    ax.update_datalim(points[shown])
+    low, high = ax.dataLim.get_points() + np.array([[-NODE_SIZE], [NODE_SIZE]])
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     ax.set_axis_off()
     return ax

@@ -1,0 +1,127 @@
+"""Learned scores, co-expression, and lists of pairs."""
+
+from pathlib import Path
+
+import inputs
+import numpy as np
+import pair_lists_study
+
+import genenet as gn
+from benchmarks.measure import SCRATCH, call, command, row
+from genenet.evaluation.evaluate import score_curve
+from genenet.scorers.coexpression import spline_weights
+
+
+def speed(data: Path) -> list[dict]:
+    gaf, ontology = (data / name for name in inputs.GO["human"])
+    options = ["--ontology", ontology, "--reference", data / inputs.INTERACTIONS["human"]]
+    whole = command("combine", gaf, *options, "-o", SCRATCH / "human", repeats=1)
+    rows = [row("`genenet combine` on human GO", whole, target="120 s, 3,000 MB")]
+    expression = gn.read_expression(data / inputs.EXPRESSION["yeast"])
+    weights = spline_weights(expression.values, 10, 3).reshape(-1, len(expression.samples))
+    strip = np.empty((2000, len(weights)))
+
+    def product():
+        for top in range(0, len(weights), 2000):
+            np.matmul(weights[top : top + 2000], weights.T, out=strip[: len(weights) - top])
+
+    clr = call(lambda: gn.threshold(gn.coexpress(expression)), 2)
+    rows.append(
+        row("CLR on Gasch, 10 best", clr, "its matrix product", call(product, 2).seconds, "1/3")
+    )
+    theirs = call(
+        lambda: np.argpartition(np.corrcoef(expression.values), -11, axis=1)[:, -11:]
+    ).seconds
+    rows.append(
+        row(
+            "Pearson on Gasch, 10 best",
+            call(lambda: gn.threshold(gn.coexpress(expression, "pearson"))),
+            "NumPy",
+            theirs,
+            "2x",
+        )
+    )
+    scorers = gn.list_scorers().query("family in ('count', 'weighted')")["name"][:14]
+    files = []
+    for name, pairs in pair_lists_study.lists(data, list(scorers), 300).items():
+        gn.write_network(pairs, path := SCRATCH / f"{name}.tsv")
+        files.append(path)
+    gn.write_network(pair_lists_study.evidence(data)["benchmark"], SCRATCH / "benchmark.tsv")
+    gaf, ontology = (data / name for name in inputs.GO["yeast"])
+    options = [
+        "--annotations",
+        gaf,
+        "--ontology",
+        ontology,
+        "--benchmark",
+        SCRATCH / "benchmark.tsv",
+    ]
+    options += [
+        "--interactions",
+        data / inputs.INTERACTIONS["yeast"],
+        "--regulation",
+        data / inputs.YEASTRACT,
+    ]
+    options += ["--expression", data / inputs.EXPRESSION["yeast"], "-o", SCRATCH / "lists"]
+    return [
+        *rows,
+        row(
+            "`genenet rank-lists`, 15 lists of 300",
+            command("rank-lists", *files, *options),
+            target="15 s",
+        ),
+    ]
+
+
+def more_sources(data: Path, organism: str) -> dict:
+    if organism == "yeast":
+        regulation = gn.read_annotations(data / inputs.YEASTRACT, transpose=True)
+        return {
+            "regulators": regulation,
+            "expression": gn.read_expression(data / inputs.EXPRESSION["yeast"]),
+        }
+    names = gn.read_names(data / "human/gene_info.gz")
+    return {
+        "domains": gn.read_annotations(data / "human/gene2pfam.tsv.gz", names=names),
+        "pathways": gn.read_annotations(data / "human/ReactomePathways.gmt"),
+        "regulators": gn.Annotations.from_pandas(inputs.chea(data)).transpose(),
+        "expression": gn.read_expression(data / "human/P53_collapsed_symbols.gct.gz"),
+    }
+
+
+def accuracy(data: Path, organism: str, seeds: range) -> list[dict]:
+    annotations, reference = inputs.go(data, organism), inputs.interactions(data, organism)
+    more, rows = more_sources(data, organism), []
+    for extra, seed in [*(({}, seed) for seed in seeds), (more, 0)]:
+        # Only genes with GO terms, so that the same pairs are held out with and without the rest.
+        chosen = {name: _only(source, annotations) for name, source in extra.items()}
+        found = gn.combine({"go": annotations, **chosen}, reference, seed=seed)
+        resnik = score_curve(gn.project(annotations, "resnik"), found.held_out).average_precision
+        near = found.calibration.set_index("from").loc[0.2]
+        own = found.evaluation.average_precision
+        figures = {
+            "AP": own,
+            "resnik": resnik,
+            "ratio": own / resnik,
+            "scored 0.2-0.4": near["mean_score"],
+            "true": near["ppv"],
+        }
+        rows.append(
+            {"organism": organism, "sources": ", ".join(["GO", *extra]), "seed": seed} | figures
+        )
+    return rows
+
+
+def _only(source: gn.Annotations | gn.Expression, annotations: gn.Annotations):
+    known = gn.match_names(source.gene_data, annotations.gene_data).positions >= 0
+    if isinstance(source, gn.Annotations):
+        return source.take(np.flatnonzero(known))
+    return source.without(~known, "no GO terms")
+
+
+def main(data: Path) -> None:
+    inputs.show("Combining", speed(data))
+    inputs.show(
+        "Held-out genes against BioGRID",
+        accuracy(data, "human", range(1)) + accuracy(data, "yeast", range(3)),
+    )

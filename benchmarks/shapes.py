@@ -1,0 +1,74 @@
+"""Inputs of other shapes than the one that the engine was tuned on."""
+
+from pathlib import Path
+
+import inputs
+import numpy as np
+from scipy import sparse
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+import genenet as gn
+from benchmarks import script
+from benchmarks.measure import SCRATCH, call, command, process, row
+
+
+def with_blas(matrix: sparse.csr_matrix) -> np.ndarray:
+    dense = matrix.astype(np.float32).toarray()
+    dense /= np.sqrt(dense.sum(axis=1, keepdims=True))
+    return np.argpartition(dense @ dense.T, -11, axis=1)[:, -11:]
+
+
+def shapes(data: Path) -> dict[str, gn.Annotations]:
+    human = inputs.go(data, "human").to_pandas()
+    some = np.random.default_rng(0).choice(human["gene"].unique(), 50, replace=False)
+    return {
+        "50 genes": gn.Annotations.from_pandas(human[human["gene"].isin(some)]),
+        "yeast GO": inputs.go(data, "yeast"),
+        "164 TFs": gn.Annotations.from_pandas(inputs.chea(data)),
+        "gene2pubmed": gn.read_annotations(data / "human/gene2pubmed.gz"),
+        "partners": gn.Annotations.from_network(inputs.interactions(data, "human")),
+        "Pfam": gn.read_annotations(data / "human/gene2pfam.tsv.gz"),
+    }
+
+
+def compare(name: str, annotations: gn.Annotations) -> list[dict]:
+    matrix = sparse.csr_matrix(annotations.matrix)
+    peers = {"sparse_dot_topn": call(lambda: script.best_partners(matrix, 10), 20).seconds}
+    if matrix.shape[0] < 7000:
+        peers["dense BLAS"] = call(lambda: with_blas(matrix), 20).seconds
+    best = min(peers, key=peers.get)
+    ours = call(lambda: gn.threshold(gn.project(annotations, "ochiai"), keep_vague=True), 20)
+    gn.write_table(annotations.to_pandas(), path := SCRATCH / "terms.tsv")
+    whole = command(
+        "project", path, "--scorer", "ochiai", "--no-partners", "-o", SCRATCH / "a.graphml"
+    )
+    theirs = process(script.__file__, path, SCRATCH / "b.graphml", 10).seconds
+    return [
+        row(f"{name}, library", ours, best, peers[best], "2x"),
+        row(f"{name}, command", whole, "script", theirs, "2x"),
+    ]
+
+
+def evaluation(data: Path) -> list[dict]:
+    annotations, reference = inputs.go(data, "yeast"), inputs.interactions(data, "yeast")
+    rows = gn.match_names(reference.nodes, annotations.gene_data).positions
+    true = reference.to_scipy()[rows >= 0][:, rows >= 0]
+
+    def theirs():
+        dense = annotations.matrix[rows[rows >= 0]].astype(np.float32).toarray()
+        dense /= np.sqrt(dense.sum(axis=1, keepdims=True))
+        upper = np.triu_indices(len(dense), 1)
+        scores, labels = (dense @ dense.T)[upper], true.toarray()[upper] > 0
+        return average_precision_score(labels, scores), roc_auc_score(labels, scores)
+
+    ours = call(lambda: gn.evaluate(gn.project(annotations, "ochiai"), reference))
+    return [
+        row("yeast, evaluate all pairs", ours, "BLAS, scikit-learn", call(theirs).seconds, "2x")
+    ]
+
+
+def main(data: Path) -> None:
+    rows = [
+        line for name, annotations in shapes(data).items() for line in compare(name, annotations)
+    ]
+    inputs.show("Other shapes: `ochiai`, 10 best", rows + evaluation(data))
