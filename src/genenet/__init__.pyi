@@ -23,11 +23,11 @@ from .errors import OutputError as OutputError
 from .evaluation.compare import Comparison as Comparison
 from .evaluation.compare import compare as compare
 from .evaluation.curve import Curve as Curve
-from .evaluation.evaluate import Evaluation as Evaluation
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.pair_lists import ListRanking as ListRanking
 from .evaluation.pair_lists import rank_lists as rank_lists
 from .evaluation.paths import structural_importance as structural_importance
+from .evaluation.results import Evaluation as Evaluation
 from .expression import Expression as Expression
 from .genesets.analysis import GeneSetResult as GeneSetResult
 from .genesets.analysis import gsa as gsa

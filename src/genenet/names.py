@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from genenet.account import Account
-from genenet.arrays import Ints, encode, text_index
+from genenet.arrays import Ints, Mask, encode, text_index
 from genenet.errors import InputError, examples
 
 GENE_COLUMNS = ("description", "accession", "synonyms")
@@ -38,6 +38,7 @@ class NameMatch:
     names: pd.Index
     positions: Ints
     how: list[str]
+    among: pd.Index
 
     @property
     def matched(self) -> int:
@@ -58,9 +59,21 @@ class NameMatch:
         """The distinct genes that were found."""
         return np.unique(self.positions[self.positions >= 0])
 
+    def to_pandas(self) -> pd.DataFrame:
+        """Each name, its gene (empty for none), and how that was decided."""
+        genes = np.append(self.among, "")[self.positions]
+        return pd.DataFrame({"name": self.names, "gene": genes, "how": self.how}, dtype="str")
+
     def __str__(self) -> str:
-        parts = ", ".join(f"{count:,} {how}" for how, count in self.counts.items())
-        return f"{self.matched:,} of {len(self.names):,} names matched ({parts})"
+        def listed(rows: Mask) -> str:
+            ways = Counter(way for way, row in zip(self.how, rows, strict=True) if row)
+            return ", ".join(f"{count:,} {way}" for way, count in ways.most_common())
+
+        found, left = listed(self.positions >= 0), listed(self.positions < 0)
+        text = f"{self.matched:,} of {len(self.names):,} names matched" + f" ({found})" * bool(
+            found
+        )
+        return text + f"; {left}" * bool(left)
 
     def __repr__(self) -> str:
         return f"<NameMatch: {self}>"
@@ -86,7 +99,9 @@ def match_names(
     how = ["by symbol"] * len(query)
     if -1 in found:
         _match_rest(table, genes, symbols, found, how)
-    match = NameMatch(table.index, np.maximum(np.array(found, dtype=np.int32), -1), how)
+    match = NameMatch(
+        table.index, np.maximum(np.array(found, dtype=np.int32), -1), how, genes.index
+    )
     # Two long lists of different kinds of name still share a few by accident.
     smaller = min(len(query), len(genes))
     if what and match.matched <= (smaller // 10 if smaller >= 500 else 0):

@@ -91,15 +91,17 @@ def test_expected_ppv_is_that_of_rewired_references():
     )
 
 
-def test_a_network_that_is_its_own_reference_is_held_out():
+def test_a_network_that_is_its_own_reference_is_held_out(tmp_path):
     _, reference = made.planted()
     partners = gn.Annotations.from_network(reference)
     found = gn.evaluate(gn.project(partners), reference)
     assert found.positives == pytest.approx(0.2 * len(reference), abs=5)
     assert found.pairs == found.genes * (found.genes - 1) // 2 - (len(reference) - found.positives)
     assert "held out" in found.notes[0]
-    with pytest.raises(gn.OptionError, match="circular"):
-        gn.evaluate(gn.threshold(gn.project(partners)), reference)
+    gn.write_network(network := gn.threshold(gn.project(partners)), path := tmp_path / "a.graphml")
+    for made_from_it in (network, gn.read_network(path)):
+        with pytest.raises(gn.OptionError, match="circular"):
+            gn.evaluate(made_from_it, reference)
 
 
 def test_held_out_edges_leave_no_trace():

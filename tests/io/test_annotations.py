@@ -280,3 +280,23 @@ def test_articles_count_toward_the_mesh_tree(write):
         "pmid,mesh\n11,D2\n12,D4\n",
     ):
         assert made.pairs_of(gn.read_articles(write(text), ontology=tree), direct=False) == expected
+
+
+def test_gmt_whose_first_genes_hardly_recur(write):
+    text = "S1 TP53 MDM2 ATM\nS2 BRCA1 MDM2 ATM\nS3 EGFR KRAS ATM\nS4 KRAS MYC MDM2\n"
+    assert len(gn.read_annotations(write(text.replace(" ", "\t"), "a.gmt")).genes) == 7
+    sized = write("S1\t3\t7157\t4193\t472\nS2\t2\t4193\t672\n", "b.gmt")
+    assert gn.read_annotations(sized).genes.tolist() == ["4193", "472", "672", "7157"]
+
+
+def test_eggnog_names_never_merge_proteins(write):
+    rows = "".join(
+        f"q{at}\t1.x\t{name}\tGO:0000002\n" for at, name in enumerate(["thrA", "icd", "icd", "-"])
+    )
+    path = write("#query\tseed_ortholog\tPreferred_name\tGOs\n" + rows)
+    assert gn.read_annotations(path, columns="Preferred_name,GOs").genes.tolist() == [
+        "q1",
+        "q2",
+        "q3",
+        "thrA",
+    ]

@@ -24,7 +24,7 @@ def test_edge_lists(write, text):
 def test_counts_and_columns_that_are_no_weights(write):
     network = gn.read_network(write("A\tB\t1\nB\tA\t1\nC\tC\t1\nA\tC\t0\n"))
     assert network.account.dropped == {
-        "labelled as no interaction": 1,
+        "weight of zero or less": 1,
         "self-pair": 1,
         "repeats a pair": 1,
     }
@@ -38,6 +38,7 @@ def test_counts_and_columns_that_are_no_weights(write):
         ("source\ttarget\tweight\nA\tB\t1\nA\tC\thigh\n", "line 3.*not a number"),
         ("source\ttarget\tweight\nA\tB\t1,234\nA\tC\t12\n", "decimals or thousands"),
         ("A\tGO:0000002\nB\tGO:0000003\n", "not a network"),
+        (",A,B,C\nA,0,1,0\nB,1,0,1\nC,0,1,0\n", "matrix of genes by genes"),
         (made.gaf(made.gaf_row("A", 2)), "holds annotations"),
         (
             '<?xml version="1.0"?><!DOCTYPE g [<!ENTITY a "aaaa">]><graphml>&a;</graphml>',
@@ -148,3 +149,22 @@ def test_complexes_and_sif(write):
     sif = gn.read_network(write("A pp B C\nD\n", "a.sif"))
     assert (set(made.edges_of(sif)), sif.nodes[-1]) == ({("A", "B"), ("A", "C")}, "D")
     assert gn.read_network(write("A pp B\nB pd C\n")).nodes.tolist() == ["A", "B", "C"]
+
+
+def test_signs_types_and_late_weights(write):
+    assert len(gn.read_network(write("TF\ttarget\teffect\nA\tB\t1\nB\tC\t-1\n"))) == 2
+    assert gn.read_network(
+        write("TP53\tcontrols-state-of\tMDM2\nATM\tin-complex-with\tMDM2\n")
+    ).nodes.tolist() == ["ATM", "MDM2", "TP53"]
+    assert (
+        gn.read_network(
+            write("".join(f"A{at}\tB{at}\t1\n" for at in range(700)) + "X\tY\t7\n")
+        ).weight.max()
+        == 7
+    )
+    assert gn.read_network(write("gene1,gene2,rho,pvalue\nA,B,0.5,0.01\n")).weight.tolist() == [0.5]
+
+
+def test_our_own_table_without_edges(write):
+    empty = gn.read_network(write("source\ttarget\tweight\tshared_terms\n"))
+    assert gn.evaluate(empty, made.network([("A", "B"), ("B", "C")])).network.recall == 0

@@ -49,6 +49,9 @@ FORMS = {
     ),
     "a cell of two lines": 'gene,term,note\nTP53,apoptosis,"one\ntwo, three"\n'
     + BARE.replace("\t", ","),
+    "ticks": "Gene,DNA repair,apoptosis,growth\nTP53,x,x,\nBRCA1,x,,\nEGFR,,,x\nMYC,,,x\n",
+    "numbered columns": "Gene,Function 1,Function 2\nTP53,DNA repair,apoptosis\n"
+    + BARE.split("\n", 2)[2].replace("\t", ","),
     "matrix": "gene,DNA repair,apoptosis,growth\nTP53,1,1,0\nBRCA1,1,0,0\nEGFR,0,0,1\nMYC,0,0,1\n",
 }
 
@@ -153,6 +156,7 @@ def test_workbook(tmp_path):
         ("TP53\nMYC\n", "only one column"),
         ("gene,term\nA,x\nB,y\nC,repair, quick\n", "line 4.*quotes"),
         ("gene\tvalue\nA\t0.5\nB\t1.25\n", "numbers where terms"),
+        ("Rank,Gene name,log2FC\n1,TP53,2.5\n2,MYC,1.5\n", "Say which"),
         (made.OBO, "holds an ontology"),
         ('<?xml version="1.0"?><a/>', "does not read"),
     ],
@@ -184,6 +188,11 @@ def test_limits(write, monkeypatch):
         "Gene\nTP53\n\nMYC\nTF\nMYC",
         "TP53, MYC, TF",
         "TP53 MYC TF\n",
+        "TP53, MYC\nTF\n",
+        "TP53 MYC\nTF\n",
+        '"","x"\n"1","TP53"\n"2","MYC"\n"3","TF"\n',
+        "gene_id,gene_name\nE1,TP53\nE2,MYC\nE3,TF\n",
+        "TP53,up\nMYC,up\nTF,down\n",
         "My favourite genes\nTP53\nMYC\nTF\n",
         "p\tsymbol\n0.1\tTP53\n0.2\tMYC\n0.3\tTF\n",
     ],
@@ -209,3 +218,46 @@ def test_the_biogrid_archive(write):
     ]
     with pytest.raises(gn.InputError, match="--taxon"):
         gn.read_network(path)
+
+
+@pytest.mark.parametrize("name", ["SET", "ID1", "IDS", "RANK"])
+def test_a_gene_named_like_a_column_is_no_header(write, name):
+    others = [f"ABC{at}" for at in range(30)]
+    assert len(gn.read_genes(write("\n".join([*others[:2], name, *others[2:]])))) == 31
+    assert len(gn.read_expression(write(f"{name}\t3.2\nTP53\t2\n")).genes) == 2
+    assert len(gn.read_network(write(f"AA\tBB\n{name}\tTF\nCC\tDD\nEE\tFF\n"))) == 4
+
+
+def test_a_first_row_that_could_be_either(write):
+    with pytest.raises(gn.InputError, match="--no-header"):
+        gn.read_network(write("ID1\tID2\nTP53\tMDM2\nATM\tATR\n"))
+
+
+@pytest.mark.parametrize("header", ['"","V1","V2"', ",0,1", "V1,V2", "0,1"])
+def test_headers_that_r_and_pandas_make_up(write, header):
+    numbers = ["1,", "2,"] if header.count(",") == 2 else ["", ""]
+    network = gn.read_network(write(f"{header}\n{numbers[0]}TP53,MDM2\n{numbers[1]}ATM,CHEK2\n"))
+    assert network.nodes.tolist() == ["ATM", "CHEK2", "MDM2", "TP53"]
+
+
+def test_no_cell_is_lost_to_the_right(write):
+    assert (
+        len(made.pairs_of(gn.read_annotations(write("TP53\tt1\tt2\tt3\nMDM2\tt1\tt3\nATM\tt2\n"))))
+        == 6
+    )
+    late = "".join(f"g{at}\tGO:0000002\n" for at in range(700)) + "z\tGO:0000003\tGO:0000004\n"
+    assert len(made.pairs_of(gn.read_annotations(write(late)))) == 702
+    with pytest.raises(gn.InputError, match="quotes"):
+        gn.read_annotations(
+            write("TP53 Cell cycle\nMDM2 Apoptosis\nATM DNA repair\nATR DNA repair\n")
+        )
+
+
+def test_na_is_no_term_but_may_be_a_target(write):
+    assert gn.read_annotations(write("gene,pathway\nA,repair\nB,NA\nC,NA\n")).genes.tolist() == [
+        "A"
+    ]
+    assert gn.read_annotations(write("TF,target\ntwi,nan\nsna,sim\n")).terms.tolist() == [
+        "nan",
+        "sim",
+    ]

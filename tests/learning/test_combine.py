@@ -69,6 +69,8 @@ def test_a_source_made_from_the_reference_leaks_nothing(as_partners):
         {"leak": gn.Annotations.from_network(reference) if as_partners else reference}, reference
     )
     assert found.evaluation.auroc == pytest.approx(0.5, abs=0.06)
+    with pytest.raises(gn.OptionError, match="circular"):
+        gn.evaluate(gn.threshold(found.scores), reference)
 
 
 def test_a_saved_model_gives_the_same_scores(learned, tmp_path):
@@ -153,3 +155,13 @@ def test_cuts_are_judged_on_other_genes():
         gn.choose_cutoff(
             gn.project(ANNOTATIONS, lambda d, m, n, total: d > 0), REFERENCE, min_ppv=1
         )
+
+
+def test_sets_that_are_the_reference_are_refused():
+    sets = made.annotations(
+        (gene, f"complex{at // 5}") for at, gene in enumerate(ANNOTATIONS.genes)
+    )
+    reference = gn.threshold(gn.project(sets, "count"), cutoff=1)
+    assert "circular" in gn.evaluate(gn.project(sets), reference).notes[0]
+    with pytest.raises(gn.InputError, match="every answer"):
+        gn.combine([ANNOTATIONS, sets], reference)

@@ -103,7 +103,7 @@ def test_compare_cluster_and_no_edges(show):
     expect(show(studied).locator("main")).to_contain_text("Methods compared")
     expect(
         show(gn.build(annotations, reference=reference, cutoff=1e9)).locator("#panel")
-    ).to_contain_text("300 genes stand alone")
+    ).to_contain_text("Genes that stand alone: 300")
 
 
 def test_lists_recompute_and_download(show, tmp_path):

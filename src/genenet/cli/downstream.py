@@ -18,6 +18,13 @@ SIZES = Group(
 )
 
 
+def _check_plot(path: str | None) -> None:
+    if path:
+        from genenet.report.axes import image_format
+
+        image_format(path)
+
+
 def _show(table: Any, columns: list[str], output: str) -> None:
     gn.write_table(table, output)
     click.echo(
@@ -53,6 +60,7 @@ def enrich(
 ) -> None:
     """Find the terms that are over-represented in a list of genes."""
     running.protect_inputs(output)
+    _check_plot(plot)
     wanted = gn.read_genes(genes, **o.TABLE.take(values)).index
     terms = gn.read_sets(
         sets, **given({"level": values.pop("level")}), **(o.GO + o.NAMES).take(values)
@@ -73,6 +81,7 @@ def enrich(
     + Group(
         option("--sets", "A GMT, any annotations, or communities.tsv.", "FILE", required=True),
         option("--classes", "A CLS file or a sample sheet. A ranked list needs none.", "FILE"),
+        option("--class-column", "The sample sheet's column of classes.", "NAME"),
         option(
             "--contrast",
             "The two classes to compare; a positive score favours A.",
@@ -103,6 +112,7 @@ def gsa(
     expression: str,
     sets: str,
     classes: str | None,
+    class_column: str | None,
     probes: str | None,
     plot: str | None,
     output: str,
@@ -110,15 +120,23 @@ def gsa(
 ) -> None:
     """Find the gene sets that respond in an experiment."""
     running.protect_inputs(output)
+    _check_plot(plot)
     data = gn.read_expression(expression, names=probes, **o.TABLE.take(values))
     terms = gn.read_sets(
         sets, **given({"level": values.pop("level")}), **(o.GO + o.NAMES).take(values)
     )
     found = gn.gsa(
-        data, terms, classes=gn.read_classes(classes) if classes else None, **given(values)
+        data,
+        terms,
+        classes=gn.read_classes(classes, column=class_column) if classes else None,
+        **given(values),
     )
     tell(found.accounts[0], terms.account, found)
-    _show(found.table, ["set", "size", "score", "p", "fdr"], output)
+    _show(
+        found.table,
+        [c for c in ("set", "size", "score", "nes", "p", "fdr") if c in found.table],
+        output,
+    )
     if plot:
         gn.plot.save(gn.plot.running_sum(found), plot)
 

@@ -76,6 +76,7 @@ def project(
     network = gn.threshold(scores, **cut)
     gn.write_network(gn.with_top_terms(network, top_terms) if top_terms else network, output)
     tell(*(f"dropped {count:,} edges: {why}" for why, count in network.account.dropped.items()))
+    tell(*network.account.notes)
     click.echo(f"wrote {output}: {len(network):,} edges among {len(network.nodes):,} nodes")
 
 

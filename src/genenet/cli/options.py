@@ -23,6 +23,14 @@ def listed(kind: type = str) -> dict[str, Any]:
     return {"multiple": True, "callback": split}
 
 
+def _folder(context: click.Context, option: click.Parameter, path: str) -> str:
+    if path.lower().endswith((".graphml", ".cx2", ".tsv", ".csv", ".sif", ".html")):
+        raise click.BadParameter(
+            "this command writes a folder. `project` and `export` write one file."
+        )
+    return path
+
+
 class Group:
     """Options that go to one library call. Used as a decorator, it adds them to a command."""
 
@@ -119,7 +127,7 @@ FILTERS = GENES + Group(
 CUT = Group(
     option(
         "--top-k",
-        "Each gene picks its K best partners. [10, if no other cut is given]",
+        "Each gene picks its K best partners. [10, if scores have no other cut]",
         "K",
         type=COUNT,
     ),
@@ -172,6 +180,7 @@ FOLDER = Group(
         "DIR",
         required=True,
         type=click.Path(file_okay=False),
+        callback=_folder,
     ),
     option("--report/--no-report", "Whether to write report.html. [yes]"),
 )

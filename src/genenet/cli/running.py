@@ -14,6 +14,7 @@ from genenet.cli import options
 from genenet.errors import InputError, OptionError, examples
 
 Values = dict[str, Any]
+_TABLE = [option.name for option in (options.TABLE + options.NAMES).options]
 
 
 def tell(*parts: object) -> None:
@@ -24,11 +25,13 @@ def tell(*parts: object) -> None:
 def annotations(path: str, values: Values) -> tuple["gn.Annotations", Values]:
     """The annotations, and the options of `project` with the files that they name read."""
     reading = options.READING.take(values)
-    # A file that is its own reference is a network, unless its first column is said to regulate.
-    if _same_file(path, values.get("reference")) and not (
-        values.get("regulators") or reading.get("transpose")
-    ):
-        reading.setdefault("partners", True)
+    # An edge list that is its own reference is a network, unless its first column regulates.
+    directed = values.get("regulators") or reading.get("transpose") or "partners" in reading
+    if not directed and _same_file(path, values.get("reference")):
+        reading["partners"] = (
+            gn.read_network(path, **{k: v for k, v in reading.items() if k in _TABLE}).named_first
+            is not None
+        )
     if "ontology" in reading:
         reading["ontology"] = gn.read_ontology(reading["ontology"])
     made = gn.read_annotations(path, **reading)
@@ -112,6 +115,6 @@ def finish(result: "gn.Result", output: str, report: bool | None = None) -> None
         for word in arguments
         if word not in ("-o", "--output", "--threads") or not next(arguments, "")
     ]
-    result = replace(result, command=shlex.join(["genenet", *kept, "-o", "results"]))
+    result = replace(result, command=shlex.join(["genenet", *kept, "-o", "repeated"]))
     names = result.write(output, report=report is not False)
     click.echo(f"{result}\nwrote {output}: {', '.join(names)}")

@@ -90,7 +90,8 @@ def match_known(communities: Communities, known: Annotations, *, seed: int = 0) 
         return [recall, precision, 2 * recall * precision / (recall + precision or 1)]
 
     random, table = np.random.default_rng(seed), []
-    for level in communities.levels:
+    flat = communities.community.equals(communities.module.rename("community"))
+    for level in ["community"] if flat else communities.levels:
         labels = communities.labels(level)
         chance = np.mean([judge(random.permutation(labels)) for _ in range(10)], axis=0)
         groups = int((communities.sizes(level) >= SMALLEST).sum())
@@ -98,7 +99,7 @@ def match_known(communities: Communities, known: Annotations, *, seed: int = 0) 
     figures = ["recall", "precision", "f1"]
     columns = [
         "level",
-        "groups",
+        "groups_of_3_or_more",
         "sets",
         "matched_genes",
         *figures,

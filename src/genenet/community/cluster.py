@@ -11,7 +11,7 @@ from genenet.arrays import positions
 from genenet.community.communities import Communities, by_size
 from genenet.community.hierarchy import split_levels
 from genenet.community.methods import partition
-from genenet.errors import OptionError, check_counts
+from genenet.errors import InputError, OptionError, check_counts
 from genenet.names import unite
 from genenet.network import Network
 
@@ -64,6 +64,8 @@ def cluster(
         raise OptionError("cluster needs a Network: use threshold, read_network or Network.from_*.")
     method = method.lower().replace("_", "-")
     whole, layers = (layers[0], layers) if len(layers) == 1 else _overlay(layers)
+    if not len(whole.nodes):
+        raise InputError(f"There are no genes to cluster in {whole.account.label}.")
     # Isolated nodes are left out, so that an edge list clusters as its network does.
     linked = np.flatnonzero(whole.degree)
     found = [partition([x.take_nodes(linked) for x in layers], method, resolution, max_size, seed)]

@@ -122,6 +122,16 @@ class Communities:
         """The number of groups with two genes or more."""
         return int((self.sizes(level) > 1).sum())
 
+    def summary(self) -> dict[str, Any]:
+        """The number of communities, their sizes, and their modularity."""
+        sizes = self.sizes()[: max(self.count(), 1)]
+        counts = {
+            "communities": self.count(),
+            "median_size": np.median(sizes),
+            "largest": sizes.max(),
+        }
+        return counts | {"modularity": self.modularity}
+
     def members(self, number: int, level: str = "community") -> pd.Index:
         if not 1 <= number <= len(self.sizes(level)):
             raise InputError(
@@ -195,7 +205,7 @@ class Communities:
         text = f"{self.count():,} communities (modularity {self.modularity:.3f})"
         if self.count("module") != self.count():
             text += f", divided into {self.count('module'):,} modules"
-        return text + (f"; {alone:,} genes stand alone" if alone else "")
+        return text + (f"; genes that stand alone: {alone:,}" if alone else "")
 
     def __repr__(self) -> str:
         return f"<Communities: {self}>"

@@ -31,13 +31,14 @@ def name_communities(communities: Communities, annotations: Annotations) -> Comm
 def _name_level(
     communities: Communities, level: str, annotations: Annotations, rows: Ints
 ) -> list[str]:
-    labels, names = communities.labels(level) - 1, communities.hubs(level, 2)
+    labels, hubs = communities.labels(level) - 1, communities.hubs(level, 2)
+    names = hubs.copy()
     usable = (rows >= 0) & (communities.sizes(level)[labels] > 1)
     groups = binary_matrix(labels[usable], rows[usable], (len(names), len(annotations.genes)))
     group, term, d, m, n = overlaps(groups, annotations.matrix, least=2)
     total = len(annotations.genes)
-    # In a handful of genes nothing reaches a small p; a term that fits exactly still describes.
-    keep = (hypergeometric(d, m, n, total) >= ENRICHED) | ((d == m) & (d == n))
+    # In a handful of genes nothing reaches a small p; a term that fits well still describes.
+    keep = (hypergeometric(d, m, n, total) >= ENRICHED) | ((3 * d >= m + n) & (d * total > m * n))
     group, term, fit = group[keep], term[keep], (d / (m + n - d))[keep]
     specific = positions(annotations.specific_first(), len(annotations.terms))
     order = np.lexsort((specific[term], -fit, group))
@@ -48,6 +49,10 @@ def _name_level(
     for at in first.tolist():
         name, has_second = words[term[at]], at + 1 < len(group) and group[at + 1] == group[at]
         if uses[term[at]] > 1:
-            name += f" / {words[term[at + 1]]}" if has_second else f" ({names[group[at]]})"
+            name += f" / {words[term[at + 1]]}" if has_second else ""
         names[group[at]] = name
-    return names
+    times = Counter(names)
+    return [
+        f"{name} ({hub})" if times[name] > 1 else name
+        for name, hub in zip(names, hubs, strict=True)
+    ]

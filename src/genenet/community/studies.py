@@ -30,10 +30,8 @@ def sweep_resolution(
         found = cluster(
             _unnamed(network), method=method, resolution=resolution, split=False, seed=seed
         )
-        sizes = found.sizes()[: max(found.count(), 1)]
-        rows.append((resolution, found.count(), np.median(sizes), sizes.max(), found.modularity))
-    columns = ["resolution", "communities", "median_size", "largest", "modularity"]
-    return pd.DataFrame(rows, columns=columns)
+        rows.append({"resolution": resolution, **found.summary()})
+    return pd.DataFrame(rows)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

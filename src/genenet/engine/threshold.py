@@ -108,6 +108,8 @@ def threshold(
         best.add(pairs)
         account.drop("beyond the best edges", max(len(pairs.score) - cut.top_edges, 0))
         pairs = best.result()
+    if not len(pairs.score):
+        account.note(_why_no_edges(scores, cut, account))
     parameters = {**scores.parameters, **asdict(cut)}
     if isinstance(scores, Network):
         kept = scores.take_edges(among(scores.keys, np.sort(pair_keys(*pairs[:2]))))
@@ -115,6 +117,15 @@ def threshold(
         account.drop("below the cut", account.kept - len(kept))
         return replace(kept, parameters=parameters, account=account)
     return replace(as_network(scores, pairs, account, threads), parameters=parameters)
+
+
+def _why_no_edges(scores: PairScores | Network, cut: Cut, account: Account) -> str:
+    if account.dropped or cut.cutoff or isinstance(scores, Network):
+        return "No pair passes the cut. Loosen it."
+    return (
+        "No pair scores above 0: the genes share no terms or, for scorers such as oscal, no more "
+        "than chance would among so few terms. Try --background, or --scorer jaccard."
+    )
 
 
 def _select(scores: PairScores, cut: Cut, hashes: Array, threads: int | None) -> Pairs:

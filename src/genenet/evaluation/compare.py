@@ -14,8 +14,9 @@ from genenet.engine.counts import CountSource
 from genenet.engine.scores import PairScores
 from genenet.errors import OptionError
 from genenet.evaluation.curve import Curve
-from genenet.evaluation.evaluate import Evaluation, evaluate_scores, score_curve
+from genenet.evaluation.evaluate import evaluate_scores, score_curve
 from genenet.evaluation.holdout import fair_test
+from genenet.evaluation.results import Evaluation
 from genenet.evaluation.universe import Universe
 from genenet.network import Network
 from genenet.scorers.base import CountScorer, Scorer
@@ -51,9 +52,10 @@ class Comparison:
     def response(self) -> pd.DataFrame:
         """Each count scorer as one of d, R and r moves away from d = 12, R = 5 and r = 1."""
         steps = np.unique(np.geomspace(1, 200, 40).round())
+        overlaps = steps[steps <= max(self.background / 100, 20)]  # beyond that, R = 5 is chance
         smaller = np.array([m for m in range(60, 14, -1) if 3600 % m == 0], dtype=float)
         grids = {  # whole numbers of (d, m, n)
-            "d": (steps, 5 * steps, 5 * steps),
+            "d": (overlaps, 5 * overlaps, 5 * overlaps),
             "R": (12, 11 + steps, 11 + steps),
             "r": (12, smaller, 3600 / smaller),
         }

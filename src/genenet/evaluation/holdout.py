@@ -10,6 +10,7 @@ from genenet.arrays import (
     Ints,
     Mask,
     among,
+    column_sizes,
     distinct,
     entry_rows,
     key_pairs,
@@ -17,6 +18,7 @@ from genenet.arrays import (
     name_hashes,
     pair_keys,
 )
+from genenet.engine.overlap import shared_sums
 from genenet.engine.scores import PairScores
 from genenet.errors import InputError
 from genenet.evaluation.universe import Universe
@@ -85,3 +87,12 @@ def unseen(universe: Universe, genes: pd.DataFrame) -> Universe:
     if not len(universe.positives):
         raise InputError("No reference pair joins two genes that were held out of training.")
     return universe
+
+
+def sets_are_reference(annotations: Annotations, known: Ints) -> bool:
+    """Whether the reference is just the pairs within the annotations' sets, as with complexes."""
+    sizes = column_sizes(annotations.matrix)
+    if not len(known) <= (within := (sizes * (sizes - 1) // 2).sum()) <= 20 * len(known):
+        return False
+    shared = shared_sums(annotations.matrix, *key_pairs(known))
+    return bool(shared.sum() == within and shared.all())

@@ -27,7 +27,7 @@ from genenet.errors import InputError, OptionError, unknown
 from genenet.evaluation.baselines import rewired_chance
 from genenet.evaluation.paths import path_lengths
 from genenet.expression import Expression
-from genenet.names import match_names, unite
+from genenet.names import NameMatch, match_names, unite
 from genenet.network import Network
 from genenet.scorers.coexpression import coexpress
 from genenet.scorers.projection import project
@@ -54,6 +54,8 @@ class ListRanking:
     pairs: pd.DataFrame
     skipped: Mapping[int, str]
     notes: tuple[str, ...]
+    matches: Mapping[str, NameMatch]
+    """For each file of data, which of the listed genes it has."""
 
     def to_pandas(self) -> pd.DataFrame:
         """The indices with both overall scores, best list first.
@@ -118,9 +120,12 @@ def rank_lists(
     first, second = (np.concatenate(side) for side in zip(*ends, strict=True))
     owner = np.repeat(list(lists), [len(pairs) for pairs in lists.values()])
     judge = _Judge(genes, place, first, second, threads)
-    notes = [
-        judge.coverage(name) for name in ("interactions", "annotations", "regulation") if data[name]
-    ]
+    matches = {
+        name: judge.match(name)
+        for name in ("interactions", "annotations", "regulation")
+        if data[name]
+    }
+    notes = [judge.coverage(name, owner) for name in matches]
     partners = interactions and project(Annotations.from_network(interactions), "hypergeometric")
     function = annotations and project(annotations, "resnik" if annotations.ontology else "oscal")
     compute: dict[int, Callable[[], Floats]] = {
@@ -153,7 +158,13 @@ def rank_lists(
         [x.to_pandas()[["source", "target"]] for x in lists.values()], ignore_index=True
     )
     pairs = pd.concat([pd.DataFrame({"list": owner}), names, values], axis=1)
-    return ListRanking(scores, pairs, skipped, tuple(notes))
+    return ListRanking(
+        scores,
+        pairs,
+        skipped,
+        tuple(notes),
+        {f"lists, against the {k}": v for k, v in matches.items()},
+    )
 
 
 @dataclass
@@ -171,15 +182,22 @@ class _Judge:
         row = positions(self.place[name], len(self.genes))
         return row[self.first], row[self.second]
 
-    def coverage(self, name: str) -> str:
-        known = int((np.minimum(*self.rows(name)) >= 0).sum())
-        if not known:
+    def match(self, name: str) -> NameMatch:
+        listed = distinct(np.append(self.first, self.second))
+        return match_names(
+            self.genes.index[listed], self.genes.iloc[distinct(self.place[name])][[]]
+        )
+
+    def coverage(self, name: str, owner: np.ndarray) -> str:
+        known = pd.Series(np.minimum(*self.rows(name)) >= 0).groupby(owner, sort=False)
+        if not known.any().any():
             shown = ", ".join(self.genes.index[np.append(self.first[:2], self.place[name][:2])])
             raise InputError(
                 f"No listed pair has both genes in --{name} (names such as {shown}). If the files "
                 "use different kinds of name, give --annotations with synonyms, or --names."
             )
-        return f"{known:,} of {len(self.first):,} pairs have both genes in the {name}"
+        shares = ", ".join(f"{one} {rows.sum()} of {len(rows)}" for one, rows in known)
+        return f"Pairs with both genes in the {name}: {shares}"
 
     def _in(self, scores: PairScores) -> Ints:
         """Each gene's row in some scores."""

@@ -51,7 +51,7 @@ METHODS = {
 
 @dataclass(frozen=True, repr=False, eq=False)
 class GeneSetResult:
-    """A row per set, most significant first. A positive score favours the first class."""
+    """A row per set, by p or, for GSEA, by NES. A positive score favours the first class."""
 
     table: pd.DataFrame
     ranking: pd.Series
@@ -188,7 +188,9 @@ def gsa(
         table["leading_edge"] = _leading_edges(ranking, members.values(), score, method == "gsea")
     table["null"] = label = f"permuted {null}" if null in ("samples", "genes") else null
     strength = np.abs(table["nes" if "nes" in table else "z"].fillna(0))
-    table = table.iloc[np.lexsort((-strength, table["p"]))].reset_index(drop=True)
+    table = table.iloc[np.lexsort((-strength, table["p"] * ("nes" not in table)))].reset_index(
+        drop=True
+    )
     facts = {
         "method": method,
         "statistic": statistic,
@@ -246,7 +248,7 @@ def _align(
     keep = (sizes >= min_size) & (sizes <= largest)
     if not keep.any():
         raise InputError(
-            f"No set has {min_size} to {largest} genes in the data; they have {sizes.min()} to "
+            f"No set has {min_size} to {max_size} genes in the data; they have {sizes.min()} to "
             f"{sizes.max()} ({examples(sets.terms, 3)}). Change --min-size or --max-size."
         )
     named = sets.ontology is not None or sets.account.format == MODULES

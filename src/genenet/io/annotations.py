@@ -11,15 +11,17 @@ import pandas as pd
 from genenet.annotations import Annotations, Links
 from genenet.errors import InputError, examples
 from genenet.io import columns, formats, sets
+from genenet.io.cells import MISSING
 from genenet.io.evidence import Codes, filter_evidence
 from genenet.io.files import InputFile, PathLike
 from genenet.io.formats import Format
+from genenet.io.headers import TERM_WORDS, words
 from genenet.io.listed import split_listed
 from genenet.io.names import NamesLike, gpi_rows, local_id, to_names
 from genenet.io.networks import network_from
 from genenet.io.ontology import read_ontology
 from genenet.io.rows import Column, Rows, distinct_rows
-from genenet.io.table import Table, TableOptions, keep_one_taxon
+from genenet.io.table import Table, TableOptions, chosen_columns, keep_one_taxon
 from genenet.io.taxa import DOMINANT, taxon_option
 from genenet.names import NO_NAME, gene_table
 from genenet.ontology import Ontology, aspect_name, aspect_names
@@ -130,10 +132,12 @@ def annotation_rows(
             _domains_unless_go(rows)
         if kind.name == "eggnog":
             rows["description"] = _preferred_name_first(rows)
+            rows.account.note("Genes are named by query; --columns Preferred_name,GOs gives names.")
         if kind.name in ("eggnog", "interproscan"):
             split_listed(rows, "term")
     elif not chosen and (wide := sets.read_wide(table)):
         rows = wide
+        _blank_missing_terms(rows, "")
         split_listed(rows, "term")
     else:
         rows = _plain_rows(kind, table, options, list_separator)
@@ -142,15 +146,18 @@ def annotation_rows(
 
 
 def _plain_rows(kind: Format, table: Table, options: TableOptions, separator: str | None) -> Rows:
-    roles = columns.annotation_roles(table, options.get("columns"))
+    roles = columns.annotation_roles(table, chosen_columns(options))
     filters = ("qualifier", "evidence", "taxon", "type")  # a known format keeps its filters
     roles |= {role: at for role, at in kind.roles(table).items() if role in filters}
+    if kind.name == "eggnog" and roles["gene"] == kind.roles(table).get("synonyms"):
+        roles["accession"] = kind.roles(table)["gene"]
     terms = table.values(roles["term"])
     decimals = sum(bool(re.fullmatch(r"-?\d+[.,]\d+([eE].\d+)?", term)) for term in terms)
     if 2 * decimals > len(terms) and not options.get("columns"):
         raise InputError(
             f"{table.account.label} has numbers where terms should be ({examples(terms, 3)}). If "
-            "it is a table of annotations, name its columns with --columns."
+            "it is a table of annotations, name its columns with --columns. For expression data, "
+            "use `genenet coexpress`."
         )
     rows = table.read(roles, taxon=taxon_option(options.get("taxon")))
     if table.find("entry") is not None and table.find("genenames|geneontology.*") is not None:
@@ -159,10 +166,31 @@ def _plain_rows(kind: Format, table: Table, options: TableOptions, separator: st
         rows["gene"] = rows["gene"].map(lambda cell: re.split("[ ;]", cell)[0])
     elif table.find("(gene|transcript|protein)stableid") is not None:
         table.account.format = "a BioMart export"
+    if kind.name == "eggnog" and "accession" in rows:
+        # The names are predicted, so two proteins that get one name are still two genes.
+        shared = rows["gene"].cells.duplicated(keep=False)
+        rows["gene"] = rows["gene"].otherwise(rows["accession"], shared)
+        rows.account.map("no name of its own, so named by query", shared.sum())
+    _blank_missing_terms(rows, table.name(roles["term"]))
     split_listed(rows, "term", separator)
     if "accession" not in rows:
         split_listed(rows, "gene")
     return rows
+
+
+def _blank_missing_terms(rows: Rows, column: str) -> None:
+    """R writes NA for a gene without terms. But in a column of targets, `nan` is a fly gene."""
+    values = rows["term"].values
+    missing = values.str.lower().isin(MISSING) & ~values.isin(NO_NAME)
+    if missing.any():
+        ids = np.asarray(values[~missing].str.contains(r"^$|^[A-Za-z]+[:_-]?\d{4}")).all()
+        if ids or set(words(column)) & (TERM_WORDS - {"term"}):
+            rows["term"] = Column(rows["term"].codes, values.where(~missing, ""))
+        else:
+            rows.account.note(
+                f"{examples(values[missing])} is read as a term. Leave such cells empty if it "
+                "means none."
+            )
 
 
 def _release(head: str) -> str | None:
@@ -244,8 +272,15 @@ def _terms(rows: Rows) -> pd.DataFrame | None:
 def _both_hold_genes(rows: Rows) -> bool:
     """In an interaction network most of each column's names are in the other column too."""
     left, right = rows["gene"].in_use(), rows["term"].in_use()
-    shared = left.values.isin(right.values), right.values.isin(left.values)
-    return bool(min(shared[0].mean(), shared[1].mean()) >= 0.5) and not _numbered(left.values)
+    shares = left.values.isin(right.values).mean(), right.values.isin(left.values).mean()
+    if _numbered(left.values) or max(shares) < 0.1:
+        return False
+    if min(shares) < 0.5:
+        rows.account.note(
+            "Both columns hold genes, and were read from left to right. For interactions, give "
+            "--partners."
+        )
+    return bool(min(shares) >= 0.5)
 
 
 def _numbered(names: pd.Index) -> bool:

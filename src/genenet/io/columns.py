@@ -29,19 +29,19 @@ _DETAILS = {
 }
 _WEIGHT = (
     "weights?",
-    "(combined|confidence|edge|interaction)?(score|weight)|confidence|similarity",
+    "(combined|confidence|edge|interaction)?(score|weight)|confidence|similarity|cor(relation)?",
 )
 _LABEL = (
     "label|class|y|interacts?|interacting|(is)?(true|positive|interaction|edge)|gold(standard)?"
 )
+_MEASURE = "rank|score|count|.*ratio|log2?(fc|foldchange)|[pq](val(ue)?|adj)|fdr|start|end|length"
 _NO_WEIGHT = (
-    r"(adj)?[pqe](val(ue)?|adj)?|fdr|.*(pubmed|pmid|id|year|dist(ance)?|rank|reference|sign)s?"
+    "(adj)?[pqe](val(ue)?|adj)?|fdr|"
+    ".*(pubmed|pmid|id|year|dist(ance)?|rank|reference|sign|mor|start|end|strand)s?"
 )
 
 
 def _chosen(table: Table, columns: Sequence[str | int], roles: list[str]) -> dict[str, int]:
-    if isinstance(columns, str):
-        columns = columns.split(",")
     if not 2 <= len(columns) <= len(roles):
         raise OptionError(f"--columns takes the columns for {', '.join(roles)}, in that order.")
     return {role: table.locate(column) for role, column in zip(roles, columns, strict=False)}
@@ -76,7 +76,7 @@ def annotation_roles(table: Table, columns: Sequence[str | int] | None) -> dict[
     used = two_or_more(table)
     details = details if len(used) - len(details) >= 2 else {}
     used = [at for at in used if at not in details.values()]
-    directed = _directed_pair(table)
+    directed = directed_pair(table)
     roles = (
         dict(zip(("gene", "term"), directed, strict=True))
         if directed
@@ -88,13 +88,12 @@ def annotation_roles(table: Table, columns: Sequence[str | int] | None) -> dict[
     if label is not None and label not in roles.values():
         roles["term_name"] = label
     table.account.note(
-        f"Genes are from {table.name(roles['gene'])} and terms from {table.name(term)}; "
-        "--columns chooses others."
+        f"Genes are from {table.name(roles['gene'])} and terms from {table.name(term)}."
     )
     return roles | details
 
 
-def _directed_pair(table: Table) -> tuple[int, int] | None:
+def directed_pair(table: Table) -> tuple[int, int] | None:
     """The columns of the regulators and their targets, if they are named so."""
     first = table.find("(tf|regulator|mirna|transcriptionfactor|source)(gene|symbol|name|id)?")
     second = table.find("(target|regulated)(gene)?(symbol|name|id)?s?")
@@ -106,6 +105,7 @@ def _gene_and_term(table: Table, used: list[int]) -> dict[str, int]:
     terms = [at for at in used if at in with_go or _says(table, at, TERM_WORDS)]
     terms.sort(key=lambda at: 2 * len(table.values(at)) < len(table.sample))  # sparse ones last
     genes = [at for at in used if at not in terms and _says(table, at, GENE_WORDS)]
+    genes.sort(key=lambda at: not is_known(table.name(at)))  # geneID before GeneRatio
     if with_go and _says(table, terms[0], frozenset({"go", "goslim", "ontology", "term"})):
         # UniProt gives a column for each aspect, and one for all.
         terms[0] = max(with_go, key=lambda at: len(GO_ID.findall(" ".join(table.values(at)))))
@@ -113,7 +113,8 @@ def _gene_and_term(table: Table, used: list[int]) -> dict[str, int]:
         return {"gene": used[0], "term": next(at for at in [*terms, *used] if at != used[0])}
     gene = [*genes, *(at for at in used if at not in terms), *used][0]
     term = next(at for at in [*terms, *used] if at != gene)
-    if len(used) > 2 and term in genes and not network_pair(table):
+    measure = table.header and re.fullmatch(_MEASURE, key(table.name(term)))
+    if measure or (len(used) > 2 and term in genes and not network_pair(table)):
         raise InputError(
             f"{table.account.label} has the columns {examples(table.header or [], 12)}. Say "
             "which hold the genes and the terms, as in --columns 1,3."
@@ -147,7 +148,7 @@ def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str
         used = two_or_more(table)
         pairs = network_pair(table)
         usual = (used[0], used[2] if _is_sif(table, used) else used[1])
-        ends = _directed_pair(table) or [*pairs, usual][0]
+        ends = directed_pair(table) or [*pairs, usual][0]
         roles = {"gene_a": ends[0], "gene_b": ends[1]}
         if ids := [pair for pair in pairs if pair != ends and _says(table, pair[0], GENE_WORDS)]:
             roles |= {"accession_a": ids[0][0], "accession_b": ids[0][1]}
@@ -159,11 +160,14 @@ def network_roles(table: Table, columns: Sequence[str | int] | None) -> dict[str
         and all(map(_is_flag, table.values(label)))
     ):
         roles["label"] = label
-    elif spare and weight is None and _may_be_weight(table, spare[0], _is_flag, 1):
+    elif spare and weight is None and _may_be_weight(table, spare[0], _is_yes_or_no, 1):
         roles["label"] = spare[0]
     spare = [at for at in spare if at != roles.get("label")]
-    if weight not in spare and spare and (len(spare) == 1 or not table.header):
-        weight = spare[0] if _may_be_weight(table, spare[0], is_number, 0.6) else None
+    if weight not in spare:
+        numeric = [at for at in spare if _may_be_weight(table, at, is_number, 0.6)]
+        # Plus and minus one are activation and repression, and both are edges.
+        numeric = [at for at in numeric if not {"-1"} <= set(table.values(at)) <= {"1", "+1", "-1"}]
+        weight = numeric[0] if len(numeric) == 1 or (numeric and not table.header) else None
     if weight is not None and weight in spare:
         roles["weight"] = weight
     shown = {"weight": ", weighted by", "label": ", labelled as true or false by"}
@@ -185,6 +189,10 @@ def is_negative(cell: str) -> bool:
     return cell.lower() in ("0", "0.0", "0,0", "-1", "false", "no", "n", "neg", "negative")
 
 
+def _is_yes_or_no(cell: str) -> bool:
+    return _is_flag(cell) and not is_number(cell)
+
+
 def _is_flag(cell: str) -> bool:
     return is_negative(cell) or cell.lower() in (
         "1",
@@ -204,11 +212,15 @@ def _is_sif(table: Table, used: list[int]) -> bool:
         return False
     if table.header:
         return bool(re.fullmatch("interaction(type)?|type|relation", key(table.name(used[1]))))
-    kinds = {value.lower() for value in table.values(used[1])}
-    return all(
-        re.fullmatch(r"pp|pd|pr|rc|cr|gl|pm|mp|\w*(interacts|binds|ates|inhibits)[\w -]*", k)
+    kinds, ends = set(table.values(used[1])), {*table.values(used[0]), *table.values(used[2])}
+    usual = all(
+        re.fullmatch(r"(?i)pp|pd|pr|rc|cr|gl|pm|mp|\w*(binds|ates|its|acts)[\w -]*", k)
         for k in kinds
     )
+    worded = all(re.fullmatch("[a-z_ -]+", kind) for kind in kinds) and not any(
+        re.fullmatch("[a-z_ -]+|[-+.\\d]+", end) for end in ends
+    )
+    return usual or worded
 
 
 def looks_like_interactions(table: Table) -> bool | None:

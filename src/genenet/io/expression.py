@@ -14,7 +14,9 @@ from genenet.io.cells import MISSING, Batch, Strings, clean, numbers
 from genenet.io.files import InputFile, PathLike
 from genenet.io.names import NamesLike, to_names
 from genenet.io.sniff import Preview, Row, preview
-from genenet.io.table import Table, TableOptions
+from genenet.io.table import Table, TableOptions, chosen_columns
+
+_NO_SAMPLE = "start|end|length|strand|chr(om(osome)?)?|(entrez|gene|ncbi)(gene)?id|entrez(gene)?"
 
 
 def read_expression(
@@ -32,11 +34,12 @@ def read_expression(
     table, first, stated = (
         _open_gct(view) if kind else (_open_table(view, options.get("header")), 0, None)
     )
-    if chosen := options.get("columns"):
-        gene, *samples = map(table.locate, chosen.split(",") if isinstance(chosen, str) else chosen)
+    if chosen := chosen_columns(options):
+        gene, *samples = map(table.locate, chosen)
     else:
         used = columns.two_or_more(table)
         text = [at for at in used if not _is_numeric(table.values(at))]
+        text += [at for at in used[1:] if re.fullmatch(_NO_SAMPLE, headers.key(table.name(at)))]
         # Ids may be whole numbers, so the first column names the genes unless it has decimals.
         measured = used[0] not in text and not "".join(table.values(used[0])).isdigit()
         if measured and not text:
@@ -44,7 +47,7 @@ def read_expression(
         gene = text[0] if measured else used[0]
         samples = [at for at in used if at != gene and at >= first and (stated or at not in text)]
         if left := [table.name(at) for at in text if at != gene and not stated]:
-            table.account.skip(f"columns of text ({examples(left)})", len(left))
+            table.account.skip(f"columns that are no samples ({examples(left)})", len(left))
     if not samples:
         raise InputError(f"{file.label} has no column of numbers, so it is not expression data.")
     table.least_cells = 2 if len(samples) > 1 else 0
@@ -115,7 +118,8 @@ def _open_table(view: Preview, header: bool | None) -> Table:
     if header is None and not above:
         name = body[at].cells[0]
         header = not name or (
-            headers.is_known(name) and not re.search(r"\d|^[A-Z]{2,3}$|[a-z][A-Z]$", name)
+            headers.is_known(name)
+            and not (headers.may_be_gene(name) or re.search(r"\d|[a-z][A-Z]$", name))
         )
     if header and not above:
         above, at = [body[at]], at + 1
@@ -147,7 +151,9 @@ def _parse(table: Table, batch: Batch, gene: int, samples: list[int]) -> tuple[S
     return clean(batch.column(gene), table.view.separator), values
 
 
-def read_classes(path: PathLike, **options: Unpack[TableOptions]) -> pd.Series:
+def read_classes(
+    path: PathLike, *, column: str | int | None = None, **options: Unpack[TableOptions]
+) -> pd.Series:
     """Read a CLS file, or a sheet of samples and their classes, as a label for each sample."""
     file = InputFile(path, options.get("member"))
     lines = [line.strip(" \t,;") for line in file.head.splitlines() if line.strip(" \t,;")]
@@ -161,12 +167,18 @@ def read_classes(path: PathLike, **options: Unpack[TableOptions]) -> pd.Series:
         )
     _, table = formats.identify(file, options | {"format": "table"})
     assert table is not None
-    chosen = options.get("columns")
-    places = list(map(table.locate, chosen)) if chosen else columns.two_or_more(table)
-    named = None if chosen else table.find("class|group|condition|phenotype|treatment|status|label")
-    group = places[1] if named is None else named
-    sample = None if chosen else table.find("sample(id|name)?|run")
-    sample = next(at for at in (sample, *places) if at not in (None, group))
+    places = columns.two_or_more(table)
+    named = "class|group|condition|phenotype|genotype|treatment|status|label"
+    group = table.find(named) if column is None else table.locate(column)
+    if group is None and len(places) > 2:
+        raise InputError(
+            f"{file.label} has the columns {examples(map(table.name, places), 12)}. Say which "
+            "holds the classes with --class-column."
+        )
+    group = places[1] if group is None else group
+    sample = next(
+        at for at in (table.find("sample(id|name)?|run"), *places) if at not in (None, group)
+    )
     rows = table.read({"sample": sample or 0, "class": group})
     rows.refuse(rows["class"].equals(""), "sample", "has no class")
     labels = rows["class"].cells

@@ -58,7 +58,8 @@ class InputFile:
             return wanted if wanted and wanted in names else fitting[0]
         raise InputError(
             f"{self.label} holds {len(names)} tables ({examples(fitting or names, 6)}). Choose one "
-            "with --member and a part of its name or, for BioGRID's archive, with --taxon."
+            "with --member and a part of its "
+            f"name{', or with --taxon' * ('BIOGRID' in ''.join(names))}."
         )
 
     def _read_sheet(self, wanted: str | None) -> bytes:
@@ -76,6 +77,10 @@ class InputFile:
         except CalamineError as error:
             raise InputError(f"{self.label} is not a readable workbook: {error}.") from error
         return "".join("\t".join(map(_cell_text, row)) + "\n" for row in rows).encode()
+
+    @property
+    def is_workbook(self) -> bool:
+        return self._sheet is not None
 
     @property
     def suffix(self) -> str:

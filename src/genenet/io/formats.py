@@ -330,6 +330,6 @@ def _lists(view: Preview, kind: Format) -> Table:
 
 def wrong_kind(file: InputFile, found: Format, wanted: str) -> InputError:
     return InputError(
-        f"{file.label} holds {found.holds} ({found.title}), but {wanted} belongs here. "
-        "Check the order of the files in the command."
+        f"{file.label} holds {found.holds}{f' ({found.title})' * (found is not PLAIN)}, but "
+        f"{wanted} belongs here. Check the order of the files in the command."
     )

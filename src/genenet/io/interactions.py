@@ -84,7 +84,7 @@ def string(rows: Rows, channel: str, floor: float | None) -> np.ndarray:
     floor = floor * 1000 if 0 < floor < 1 else floor
     fractions = np.nanmax(scores, initial=0) <= 1  # as the website exports them
     low = ~(scores * (1000 if fractions else 1) >= floor - 1e-9)
-    rows.drop(low, f"{channel} score below {floor:g}")
+    rows.drop(low, f"{channel} score below {floor / 1000 if fractions else floor:g}")
     if "combined" in channel:
         rows.account.note(
             "STRING's combined score draws on GO and pathway databases, so judging GO-based scores "

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from genenet.io.cells import MISSING
 from genenet.io.columns import GO_ID
 from genenet.io.rows import Column, Rows
 
@@ -18,7 +19,9 @@ def split_listed(rows: Rows, role: str, separator: str | None = None) -> None:
         if np.asarray(filled.str.contains(r"(?i)\bGO[:_]\d{7}\b")).mean() > 0.5:
             rows.explode(role, _go_ids)
             return
-    marks = separator or "".join(m for m in "|;," if _lists(Column(codes, values), m, role))
+    marks = separator or "".join(
+        m for m in "|;," + "/" * (role == "gene") if _lists(Column(codes, values), m, role)
+    )
     if marks:
         pattern = re.compile(re.escape(separator) if separator else f"[{marks}]")
         rows.explode(role, lambda cell: [x for x in map(str.strip, pattern.split(cell)) if x])
@@ -27,7 +30,7 @@ def split_listed(rows: Rows, role: str, separator: str | None = None) -> None:
 
 def _go_ids(cell: str) -> list[str]:
     ids = [f"GO:{number}" for number in GO_ID.findall(cell)]
-    return ids or ([] if cell.lower() in ("na", "n/a", "none", "nan", "null") else [cell])
+    return ids or ([] if cell.lower() in MISSING else [cell])
 
 
 def _lists(column: Column, mark: str, role: str) -> bool:

@@ -8,16 +8,17 @@ from typing import Unpack
 
 import pandas as pd
 
-from genenet.errors import InputError
+from genenet.errors import InputError, examples
 from genenet.io import columns, formats
 from genenet.io.files import InputFile, PathLike
-from genenet.io.headers import GENE_WORDS, words
+from genenet.io.headers import GENE_WORDS, is_number, words
 from genenet.io.rows import Rows, distinct_rows
-from genenet.io.table import Table, TableOptions, keep_one_taxon
+from genenet.io.table import Table, TableOptions, chosen_columns, keep_one_taxon
 from genenet.io.taxa import DOMINANT, taxon_option
 from genenet.names import NAME_COLUMNS, NO_NAME, Names, gene_table, records
 
 NamesLike = Names | PathLike | Mapping[str, str] | Iterable[PathLike]
+_COUNTS = ("terms", "reference_partners")  # the columns of nodes.tsv that an evaluation uses
 
 
 def local_id(prefixed: str) -> str:
@@ -84,7 +85,7 @@ def _read_one(path: PathLike, options: TableOptions) -> Names:
 
 
 def _map_roles(table: Table, options: TableOptions) -> dict[str, int]:
-    if chosen := options.get("columns"):
+    if chosen := chosen_columns(options):
         return {"accession": table.locate(chosen[0]), "gene": table.locate(chosen[-1])}
     first, second = columns.two_or_more(table)[:2]
     label = table.find(*columns.SYMBOL)
@@ -114,24 +115,43 @@ def read_genes(path: PathLike, **options: Unpack[TableOptions]) -> pd.DataFrame:
     _, table = formats.identify(file, options | {"format": "table"}, least=1)
     assert table is not None
     if len(table.view.body) == 1 and table.width > 1:
-        table = replace(table, header=None, start=1, even=False)
-        return _listed(table.read({}, rest=0), "item")
-    chosen = options.get("columns")
-    named = [at for at in table.used if table.header and GENE_WORDS & set(words(table.name(at)))]
+        table = replace(table, header=None, start=1)
+    table.even, chosen = False, chosen_columns(options)
     if not table.used:
         raise InputError(f"{file.label} lists no genes.")
-    roles = {"gene": table.locate(chosen[0]) if chosen else [*named, *table.used][0]}
+    cells = [cell for row in table.sample for cell in row if cell]
+    if not (chosen or table.header) and not any(map(is_number, cells[1:])) and _all_names(cells):
+        rows = table.read({}, rest=0)  # typed freely, several to a line
+        rows.explode("item", str.split)
+        return _listed(rows, "item")
+    roles = {"gene": table.locate(chosen[0]) if chosen else _gene_column(table)}
     if table.name(0) == "gene":
         roles |= {
             c: at
             for at, c in enumerate(table.header or [])
-            if c in (*NAME_COLUMNS, "terms", "in_training")
+            if c in (*NAME_COLUMNS, *_COUNTS, "in_training")
         }
-    table.even = False
-    rows = table.read(roles)
-    if len(table.sample) == 1 and " " in table.sample[0][0]:
-        rows.explode("gene", str.split)
-    return _listed(rows, "gene")
+    return _listed(table.read(roles), "gene")
+
+
+def _all_names(cells: list[str]) -> bool:
+    """Whether cells hold only gene names, and no column of remarks such as `up` or `kinase`."""
+    names = [name for cell in cells for name in cell.split()]
+    return len(names) == len(cells) == 1 or 10 * sum(
+        n.isalpha() and n.islower() for n in names
+    ) <= len(names)
+
+
+def _gene_column(table: Table) -> int:
+    text = [at for at in table.used if not all(map(is_number, table.values(at)))]
+    named = [at for at in table.used if table.header and GENE_WORDS & set(words(table.name(at)))]
+    symbol = table.find("gene", *columns.SYMBOL)
+    if symbol is None and not named and table.header and len(text) > 1:
+        raise InputError(
+            f"{table.account.label} has the columns {examples(table.header, 12)}. Name the one "
+            "that holds the genes 'gene'."
+        )
+    return [*named, *table.used][0] if symbol is None else symbol
 
 
 def _listed(rows: Rows, role: str) -> pd.DataFrame:
@@ -143,8 +163,9 @@ def _listed(rows: Rows, role: str) -> pd.DataFrame:
         if data
         else pd.DataFrame(index=rows[role].cells)
     )
-    if "terms" in rows and rows["terms"].test(str.isdigit).all():
-        genes["terms"] = rows.numbers("terms", "a count")
+    for column in _COUNTS:
+        if column in rows and rows[column].test(str.isdigit).all():
+            genes[column] = rows.numbers(column, "a count")
     if "in_training" in rows:
         genes["in_training"] = rows["in_training"].equals("true")
     return genes[~genes.index.duplicated()]
@@ -155,7 +176,7 @@ def read_pairs(path: PathLike, **options: Unpack[TableOptions]) -> pd.DataFrame:
     file = InputFile(path, options.get("member"))
     _kind, table = formats.identify(file, options | {"format": "table"})
     assert table is not None
-    roles = columns.network_roles(table, options.get("columns"))
+    roles = columns.network_roles(table, chosen_columns(options))
     rows = table.read({role: roles[role] for role in ("gene_a", "gene_b")})
     rows.check_names("gene_a", "gene_b")
     return pd.DataFrame({"source": rows["gene_a"].cells, "target": rows["gene_b"].cells})

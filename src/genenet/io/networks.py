@@ -17,7 +17,7 @@ from genenet.io.graphml import read_graphml
 from genenet.io.headers import is_number
 from genenet.io.names import NamesLike, to_names
 from genenet.io.rows import Rows, distinct_rows
-from genenet.io.table import Table, TableOptions, keep_one_taxon
+from genenet.io.table import Table, TableOptions, chosen_columns, keep_one_taxon
 from genenet.io.taxa import taxon_option
 from genenet.memory import budget
 from genenet.names import gene_table, note_odd_names
@@ -84,7 +84,7 @@ def network_from(
         network.account.drop(f"weight below {min_score:g}", (network.weight < min_score).sum())
         network = network.take_edges(network.weight >= min_score)
         network = network if network.lists_nodes else network.without_isolated()
-    if not len(network.nodes):
+    if not len(network.nodes) and network.account.rows:
         raise InputError(f"No edges are left in {network.account}")
     return network if names is None else network.relabel(to_names(names, network.account.taxon))
 
@@ -100,9 +100,9 @@ def _read_table(
     taxon, roles = taxon_option(options.get("taxon")), kind.roles(table)
     extra: list[str] = []
     if kind is formats.PLAIN:
-        roles = columns.network_roles(table, options.get("columns"))
-        _refuse_annotations(table, roles)
-        if (table.header or [])[:3] == ["source", "target", "weight"]:  # one of ours
+        roles = columns.network_roles(table, chosen_columns(options))
+        _refuse_other_tables(table, roles)
+        if table.is_ours:
             extra = [name for name in (table.header or [])[3:] if name and name not in roles]
             roles |= {name: table.locate(name) for name in extra}
     elif kind.name == "string":
@@ -174,7 +174,13 @@ def _read_sif(table: Table) -> Network:
     )
 
 
-def _refuse_annotations(table: Table, roles: dict[str, int]) -> None:
+def _refuse_other_tables(table: Table, roles: dict[str, int]) -> None:
+    names = [name for name in table.header or [] if name]
+    if len(names) > 1 and len(set(names) & set(table.values(0))) >= min(len(names) - 1, 300) > 1:
+        raise InputError(
+            f"{table.account.label} is a matrix of genes by genes. Save it as a list of edges, or "
+            "use Network.from_scipy."
+        )
     for place in (roles["gene_a"], roles["gene_b"]):
         values = table.values(place)
         others = table.values(roles["gene_a"] + roles["gene_b"] - place)
@@ -184,14 +190,14 @@ def _refuse_annotations(table: Table, roles: dict[str, int]) -> None:
         ):
             raise InputError(
                 f"{table.account.label} is not a network: {table.name(place)} holds "
-                f"{examples(values, 2)}, not genes. Choose the two ends of each edge with "
-                "--columns."
+                f"{examples(values, 2)}, not genes. For expression data use `genenet coexpress`; "
+                "for a network, choose the two ends of each edge with --columns."
             )
 
 
 def _lists_members(table: Table) -> bool:
     named = table.find("complex(es|id|name)?|pathway(id|name)?") is not None
-    return named and not columns.network_pair(table)
+    return named and not (columns.network_pair(table) or columns.directed_pair(table))
 
 
 def _within_sets(sets: Annotations) -> Network:

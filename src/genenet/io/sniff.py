@@ -122,9 +122,10 @@ def find_start(view: Preview, header: bool | None, least: int = 2) -> tuple[Row 
         if verdict is None and not found:
             raise InputError(
                 f"{view.file.label}, line {row.line}: '{' '.join(row.cells)[:80]}' could be a "
-                "header or data. Say which with --header or --no-header."
+                "header or data. Say which with --header or --no-header, or give the file a "
+                "header such as 'gene'."
             )
-        if not verdict:
+        if not verdict or (found and row.filled < 2):
             break
         found = row
     return (found, found.line + 1) if found else (None, body[first].line)
@@ -134,7 +135,9 @@ def _named_header(view: Preview, least: int, usual: int) -> Row | None:
     """A row near the top with known column names, under any number of titles and notes."""
     for row in view.top:
         names, below = row.names, view.below(row)
-        known = sum(map(headers.is_known, names))
+        known = sum(map(headers.is_known, names)) * (
+            not all(map(headers.may_be_gene, filter(None, names)))
+        )
         if not below or known < max(least, min(row.filled / 2, 2)):
             continue
         if row.comment or view.separator == SPACE:
@@ -160,7 +163,9 @@ def _is_title(view: Preview, row: Row, least: int, usual: int) -> bool:
         return not _like(row.cells, view.below(row))
     if least == 1:  # in a list of names, a title is the one entry with spaces
         spaced = sum(" " in cells[0] for cells in view.below(row)[2:])
-        return " " in row.cells[0] and not spaced and len(view.below(row)) > 1
+        return (
+            bool(re.search(" [a-z]+\\b", row.cells[0])) and not spaced and len(view.below(row)) > 1
+        )
     return row.filled < min(least, usual)
 
 

@@ -15,6 +15,7 @@ from genenet.arrays import Ints, text_index
 from genenet.errors import InputError, LimitError, OptionError, examples
 from genenet.io import headers
 from genenet.io.cells import (
+    SPACE,
     Batch,
     Strings,
     clean,
@@ -50,6 +51,11 @@ class TableOptions(TypedDict, total=False):
     taxon: str | int | None
 
 
+def chosen_columns(options: TableOptions) -> Sequence[str | int]:
+    chosen = options.get("columns") or ()
+    return chosen.split(",") if isinstance(chosen, str) else chosen
+
+
 @dataclass
 class Table:
     """A file whose header and first row of data are known."""
@@ -80,18 +86,21 @@ class Table:
     def sniffed(cls, view: Preview, title: str, header: bool | None, least: int = 2) -> "Table":
         """A table of no fixed format. The account says how it was understood."""
         table = cls.at(view, title, *find_start(view, header, least))
-        if not table.sample:
+        if not table.sample and not table.is_ours:
             raise InputError(f"{view.file.label} has no rows of data below its header.")
-        names = (
-            f"the header {examples(filter(None, table.header), 6)}" if table.header else "no header"
-        )
-        parted = SEPARATORS.get(view.separator, repr(view.separator))
-        if table.width > 1 or table.header:
-            table.account.note(
-                f"It has {names}{f', and {parted} between columns' * (table.width > 1)}."
-            )
-        table.even = view.separator != "\t"
+        names = examples(filter(None, table.header or []), 6)
+        facts = f"the header {names}" if table.header else "no header"
+        if table.width > 1 and not view.file.is_workbook:
+            facts += f", and {SEPARATORS.get(view.separator, repr(view.separator))} between columns"
+        table.account.note(f"It has {facts}.")
+        # Under a header, cells further right are remarks; without one they may be data.
+        table.even = view.separator != "\t" or not table.header
         return table
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is laid out as genenet's own table of edges."""
+        return (self.header or [])[:3] == ["source", "target", "weight"]
 
     @property
     def sample(self) -> list[list[str]]:
@@ -99,7 +108,12 @@ class Table:
 
     @property
     def width(self) -> int:
-        return max(Counter(map(len, self.sample)).most_common(1) or [(0, 0)])[0]
+        lengths = Counter(map(len, self.sample))
+        if self.view.separator == SPACE:  # a longer row has a space within a name
+            return min(lengths.keys() - {1}, default=1)
+        if self.view.separator == "\t":
+            return max(lengths, default=0)
+        return max(lengths.most_common(1) or [(0, 0)])[0]
 
     def values(self, place: int) -> list[str]:
         """A column's filled cells in the first rows."""
@@ -205,7 +219,7 @@ class Table:
         if self.even and len(rows := batch.rest(width)[0]):
             raise InputError(
                 f"{label}, line {batch.lines[rows[0]]}: the row has more than the {width} columns "
-                "of the others. Put quotes round a name that holds "
+                "of the others. Give the table a header, or put quotes round a name that holds "
                 f"{SEPARATORS.get(self.view.separator)}, or save the table with tabs."
             )
 
@@ -247,7 +261,7 @@ class Table:
         found = {role: _column([part[role] for part in parts], separator) for role in parts[0]}
         rows = Rows(found, np.concatenate(lines), self.account)
         self._skip_repeated_headers(rows, roles)
-        if not self.account.rows:
+        if not self.account.rows and not self.is_ours:
             raise InputError(f"{self.account.label} has no rows of data below its header.")
         return rows
 

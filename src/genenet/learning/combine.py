@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genenet.arrays import Array, Floats, Ints, Mask
+from genenet.arrays import Array, Floats, Ints, Mask, key_pairs
 from genenet.engine.scores import PairScores, Region
 from genenet.errors import InputError, OptionError, examples
 from genenet.evaluation.baselines import baselines
-from genenet.evaluation.evaluate import Evaluation, cautions
+from genenet.evaluation.results import Evaluation, cautions
 from genenet.evaluation.universe import Universe, gene_folds
 from genenet.learning.calibration import BAND_MARKS, calibration_table
 from genenet.learning.features import Evidence, Features, FeatureSource, Vectors
@@ -167,7 +167,7 @@ def _learn(
     vectors: Vectors, reference: Network, regulators: bool, seed: int, threads: int | None
 ) -> Combination:
     everyone = Region.among(np.arange(len(vectors.genes)))
-    vectors, universe, sealed = seal(
+    vectors, universe, overlaps = seal(
         vectors, Universe.of(vectors.genes, everyone, reference, regulators=regulators), seed
     )
     ninth = gene_folds(vectors.genes.index, 3 * INNER_FOLDS, seed)
@@ -209,14 +209,10 @@ def _learn(
     counts = [np.maximum(values, 0) for values in vectors.term_counts.values()]
     notes = [
         f"All figures are for pairs of the {len(testing.region.nodes):,} held-out genes, which "
-        "training never saw."
+        "training never saw.",
+        *(note for scores in vectors.scores.values() for note in cautions(scores.annotations)),
+        *overlaps,
     ]
-    notes += [note for x in vectors.scores.values() for note in cautions(x.annotations)]
-    if sealed:
-        notes.append(
-            f"{examples(sealed)} repeats the reference. It was left half of the reference's edges; "
-            "the score is the probability of being among the other half."
-        )
     rows = (
         *(curves[name] for name in shown),
         *baselines(testing, np.sum(counts, axis=0) if counts else None),
@@ -229,6 +225,9 @@ def _learn(
         vectors, features, model.probability, "calibrated probability", threads, trained
     )
     scores = replace(scores, parameters={**scores.parameters, "learner": learner})
+    if len(universe.excluded):  # so that a later evaluation can tell which reference went in
+        partners = np.bincount(np.concatenate(key_pairs(universe.known)), minlength=len(held))
+        scores = replace(scores, node_data=scores.node_data.assign(reference_partners=partners))
     table = calibration_table(curves["combined"])
     return Combination(scores, model, evaluation, contributions, table, testing, inner)
 

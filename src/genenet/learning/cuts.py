@@ -6,8 +6,9 @@ import numpy as np
 
 from genenet.engine.scores import PairScores
 from genenet.errors import InputError, OptionError
-from genenet.evaluation.evaluate import percent, score_curve
+from genenet.evaluation.evaluate import score_curve
 from genenet.evaluation.holdout import fair_test
+from genenet.evaluation.results import percent
 from genenet.evaluation.universe import Universe, gene_folds
 from genenet.network import Network
 

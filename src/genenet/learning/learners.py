@@ -65,7 +65,7 @@ def _logistic(sample: Sample, names: tuple[str, ...], used: Mask) -> Model:
 
     inputs = np.concatenate([np.log1p(np.maximum(sample.features, 0)), sample.features < 0])
     scale = inputs.std(axis=1)
-    varying = np.tile(used, 2) & (scale > 0)
+    varying = np.tile(used, 2) & (scale > 1e-6)
     weights, intercept = np.zeros(len(inputs)), 0.0
     if varying.any():
         learner = LogisticRegression(C=0.1, solver="newton-cholesky")

@@ -14,6 +14,8 @@ def rank_scale(scores: PairScores, threads: int | None) -> tuple[Floats, Floats]
     The shares are exact at the points. These follow a sample of the scores, and run on past its
     ends in small steps, since the best pairs are too rare to be in a sample.
     """
+    if not scores.region.pairs:
+        return np.zeros(1), np.zeros(1)
     sample = scores.at(*scores.region.sample(20_000), threads)
     sample = np.sort(sample[sample > 0]) if sample.any() else np.ones(1)
     within = sample[np.linspace(0, len(sample) - 1, 200).astype(int)]

@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.ticker import FuncFormatter
 
 from genenet.arrays import Ints
 from genenet.evaluation.compare import Comparison
 from genenet.evaluation.curve import Curve
-from genenet.evaluation.evaluate import Evaluation
+from genenet.evaluation.results import Evaluation
 from genenet.layout import COLOURS
-from genenet.report.axes import GREY, plain, styled
+from genenet.report.axes import GREY, legend_above, plain, styled
 from genenet.scorers.base import CountScorer
 
 _BASELINES = {"degree": "--", "reference-degree": ":"}
+_GREYS = LinearSegmentedColormap.from_list("greys", ["#E4E4E4", "#000000"])
 _MOST_CURVES = 9
 
 
@@ -52,7 +53,7 @@ def _styles(evaluation: Evaluation) -> Iterator[tuple[Curve, dict[str, Any]]]:
 def _finish(ax: Axes, evaluation: Evaluation) -> Axes:
     ax.axhline(evaluation.base_rate, color="#BBBBBB", lw=1, label="chance", zorder=0)
     ax.set_ylim(0, None)
-    ax.legend(frameon=False, fontsize=8, loc="upper right").set_zorder(30)
+    legend_above(ax)
     return ax
 
 
@@ -74,7 +75,7 @@ def ppv_and_f(
     if wide:
         ax.set_xlim(min(max(x.min(), np.median(x) / 30), cut or np.inf), None)
     ax.set_ylim(0, None)
-    ax.legend(fontsize=8, loc="upper left", edgecolor="none", framealpha=0.95)
+    legend_above(ax)
     return ax
 
 
@@ -113,7 +114,7 @@ def recovery(evaluation: Evaluation, ax: Axes | None = None) -> Axes:
     for curve, style in _styles(evaluation):
         ax.plot(calls, curve.found_in(calls) / curve.positives, **style)
     ax.plot(calls, calls / evaluation.pairs, color="#BBBBBB", lw=1, label="chance")
-    ax.legend(frameon=False, fontsize=8, loc="upper left")
+    legend_above(ax)
     return ax
 
 
@@ -143,7 +144,7 @@ def plane(comparison: Comparison, ax: Axes | None = None, *, calls: int | None =
     place = np.searchsorted(y, shown["R_from"].round(9)), np.searchsorted(x, shown["d_from"])
     grid[place] = np.maximum(shown["ppv"], least)
     mesh = ax.pcolormesh(
-        x, y, np.ma.masked_invalid(grid), norm=LogNorm(least, 1), cmap="Greys", rasterized=True
+        x, y, np.ma.masked_invalid(grid), norm=LogNorm(least, 1), cmap=_GREYS, rasterized=True
     )
     bar = ax.figure.colorbar(mesh, ax=ax, label="PPV", format=FuncFormatter(lambda v, _: f"{v:g}"))
     bar.minorticks_off()
@@ -175,8 +176,7 @@ def plane(comparison: Comparison, ax: Axes | None = None, *, calls: int | None =
                     color=colours[scorer.label],
                     label=f"{plain(scorer.label, 24)} = {level:.3g}",
                 )
-    if ax.get_legend_handles_labels()[0]:
-        ax.legend(frameon=False, fontsize=8, loc="upper right")
+    legend_above(ax)
     return ax
 
 
@@ -194,6 +194,5 @@ def response(comparison: Comparison, varied: str = "d", ax: Axes | None = None) 
             color=colours.get(scorer, GREY),
         )
     ax.set_ylim(0, 1.05)
-    if ax.lines:
-        ax.legend(frameon=False, fontsize=8)
+    legend_above(ax)
     return ax

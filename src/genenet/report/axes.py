@@ -74,17 +74,36 @@ def image(figure: Any, kind: str, **settings: Any) -> bytes:
     return data.getvalue()
 
 
-def save(ax: Axes, path: PathLike) -> None:
-    """Write the axes' figure as SVG, PDF or PNG, by the extension."""
+def image_format(path: PathLike) -> str:
     kind = Path(path).suffix.lower()[1:]
     if kind not in ("svg", "pdf", "png"):
         raise OptionError(f"The name {path} does not say a format. End it in .svg, .pdf or .png.")
-    write_file(path, [image(ax.figure, kind, dpi=200, bbox_inches="tight")])
+    return kind
 
 
-def inline_svg(draw: Callable[[Axes], object], width: float = 5.0, height: float = 3.3) -> str:
+def legend_above(ax: Axes) -> None:
+    """Where it can hide no curve."""
+    if ax.get_legend_handles_labels()[0]:
+        spacing = {"columnspacing": 1, "handlelength": 1.6, "borderpad": 0}
+        ax.legend(
+            loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=8, **spacing
+        )
+
+
+def save(ax: Axes, path: PathLike) -> None:
+    """Write the axes' figure as SVG, PDF or PNG, by the extension."""
+    write_file(path, [image(ax.figure, image_format(path), dpi=200, bbox_inches="tight")])
+
+
+def inline_svg(draw: Callable[[Axes], object], width: float = 5.0, height: float = 3.6) -> str:
     """A figure as an element of a page. Fixed margins spare a costly search for them."""
     figure = Figure((width, height))
-    draw(figure.add_axes((0.75 / width, 0.55 / height, 1 - 0.95 / width, 1 - 0.7 / height)))
+    ax = figure.add_subplot()
+    figure.subplots_adjust(0.75 / width, 0.55 / height, 1 - 0.2 / width)
+    draw(ax)
+    rows = -(-len(ax.get_legend_handles_labels()[0]) // 3)
+    figure.subplots_adjust(
+        top=1 - (0.15 + 0.17 * rows) / height, right=1 - (0.5 if figure.axes[1:] else 0.2) / width
+    )
     text = image(figure, "svg").decode()
     return text[text.index("<svg") :]

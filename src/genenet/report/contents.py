@@ -11,8 +11,8 @@ from genenet.annotations import Annotations
 from genenet.community.communities import Communities
 from genenet.engine.scores import PairScores
 from genenet.evaluation.compare import Comparison
-from genenet.evaluation.evaluate import Evaluation
 from genenet.evaluation.pair_lists import ListRanking
+from genenet.evaluation.results import Evaluation
 from genenet.learning.combine import Combination
 from genenet.learning.cuts import ChosenCut
 from genenet.names import NameMatch
@@ -43,8 +43,13 @@ class Contents:
     def matches(self) -> dict[str, NameMatch]:
         """Every list of names that was matched, by where it came from."""
         found = dict(self.scores.matches) if self.scores else {}
+        found |= self.ranking.matches if self.ranking else {}
         return found | ({"reference": self.evaluation.match} if self.evaluation else {})
 
     @property
     def notes(self) -> list[str]:
-        return list(self.scores.notes if self.scores else ())
+        return (
+            [*self.scores.notes, *(self.network.account.notes if self.network else ())]
+            if self.scores
+            else []
+        )

@@ -4,7 +4,7 @@ from html import escape
 
 import pandas as pd
 
-from genenet.evaluation.evaluate import Evaluation
+from genenet.evaluation.results import Evaluation
 
 
 def table_html(title: object, table: pd.DataFrame) -> str:

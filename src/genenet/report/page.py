@@ -37,7 +37,7 @@ def _asset(name: str) -> str:
 def _figure(
     caption: str, draw: Callable[..., Any], *arguments: Any, small: bool = False, **options: Any
 ) -> Figure:
-    size = (3.3, 2.3) if small else (5.0, 3.3)
+    size = (3.3, 2.3) if small else (5.0, 3.6)
     return Figure(caption, inline_svg(lambda ax: draw(*arguments, ax=ax, **options), *size))
 
 

@@ -37,6 +37,9 @@ def histogram(values: Array, x: str, y: str, ax: Axes | None = None) -> Axes:
     tall = counts.max() > 300 * counts[counts > 0].min(initial=1 << 60) and wide
     ax = styled(ax, x, y, "x" * bool(wide) + "y" * bool(tall))
     ax.stairs(counts, edges, fill=True, color=COLOURS[0], baseline=0.6 if tall else 0)
+    ax.vlines(edges[1:-1], 0, 1, transform=ax.get_xaxis_transform(), color="white", lw=0.7)
+    if high == low:
+        ax.set_xlim(low - 2, high + 2)
     for axis, integer in ((ax.xaxis, whole and not wide), (ax.yaxis, not tall)):
         if integer:
             axis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))

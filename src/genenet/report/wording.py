@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from genenet.evaluation.evaluate import percent
+from genenet.evaluation.results import percent
 from genenet.report.contents import Contents
 from genenet.scorers.catalogue import BUILT_IN
 from genenet.version import __version__
@@ -36,12 +36,24 @@ def cut_words(parameters: dict[str, object]) -> str:
     parts = []
     if k := parameters.get("top_k"):
         ends = "both genes pick" if parameters.get("mutual") else "either gene picks"
+        ends = (
+            "a listed gene picks"
+            if parameters.get("around") and not parameters.get("mutual")
+            else ends
+        )
         parts.append(f"{ends} the other among its {k} best partners")
     if (cutoff := parameters.get("cutoff")) is not None:
         parts.append(f"the score is {cutoff:.4g} or more")
     if count := parameters.get("top_edges"):
         parts.append(f"the pair is among the best {count:,}")
     return " and ".join(parts)
+
+
+def _gene_list(run: Contents) -> list[str]:
+    if not (count := run.parameters.get("genes")):
+        return []
+    ends = "at least one gene" if run.parameters.get("around") else "both genes"
+    return [f"Only pairs with {ends} among {count:,} listed ones were considered."]
 
 
 def headline(run: Contents) -> list[tuple[str, str]]:
@@ -68,6 +80,7 @@ def built(run: Contents) -> list[str]:
     elif run.scores:
         meaning = run.scores.parameters.get("score", run.scores.name)
         lines.append(f"All {run.scores.region.pairs:,} pairs were given a score: {meaning}.")
+    lines += _gene_list(run)
     if run.network and (rule := cut_words(dict(run.network.parameters))):
         lines.append(f"Two genes are joined if {rule}.")
         for reason, count in run.network.account.dropped.items():
@@ -77,7 +90,9 @@ def built(run: Contents) -> list[str]:
     if run.comparison:
         curves = run.comparison.evaluation.curves[: len(run.comparison.scorers)]
         best = max(curves, key=lambda curve: curve.average_precision)
-        calls = max([n for n in (10, 100, 1000) if n <= best.pairs // 10], default=1)
+        calls = max(
+            [n for n in (10, 100, 1000) if n <= best.pairs // 10], default=min(best.pairs, 5)
+        )
         sharpest = max(curves, key=lambda curve: curve.ppv_at(calls))
         lines.append(
             f"Of {len(curves)} scorers, {best.scorer} ranks all pairs best (average precision "
@@ -98,6 +113,16 @@ def built(run: Contents) -> list[str]:
 def trust(run: Contents) -> list[str]:
     if run.ranking:
         return [f"{note}." for note in run.ranking.notes] + ["A pair that the data lacks scores 0."]
+    if "known.tsv" in run.tables:
+        table = run.tables["known.tsv"]
+        return [
+            f"Of the {level} partitions, {best['method']} matches the {best['sets']:,} known sets "
+            f"best: it recovers {percent(best['recall'])} of them, with an F1 of {best['f1']:.2g} "
+            f"(at random, {best['random_f1']:.2g})."
+            for level, rows in table.groupby("level")
+            if level in ("community", "module")
+            for best in [rows.iloc[rows["f1"].argmax()]]
+        ]
     if not (found := run.evaluation):
         return [
             "No reference was given, so nothing here says how many edges are real interactions."
@@ -113,6 +138,10 @@ def trust(run: Contents) -> list[str]:
         )
     if run.cut:
         lines.append(f"The network was cut at the {run.cut}.")
+    main = max(
+        found.curves[: len(run.comparison.scorers) if run.comparison else 1],
+        key=lambda c: c.average_precision,
+    )
     names = {
         "degree": "merely counting each gene's terms",
         "reference-degree": "counting its partners in the reference, which uses the answers,",
@@ -123,8 +152,8 @@ def trust(run: Contents) -> list[str]:
         if c.scorer in names
     ]
     lines.append(
-        f"Over all {found.pairs:,} pairs that can be checked, {found.curves[0].scorer} has an "
-        f"average precision of {found.average_precision:.3g}. Chance gives {found.base_rate:.3g}; "
+        f"Over all {found.pairs:,} pairs that can be checked, {main.scorer} has an "
+        f"average precision of {main.average_precision:.3g}. Chance gives {found.base_rate:.3g}; "
         f"{'; '.join(others)}."
     )
     lines.append(
@@ -151,6 +180,10 @@ def methods(run: Contents) -> str:
             )
         if made.ontology:
             sentences.append(
+                "Terms were from "
+                f"{', '.join(sorted(set(made.term_data['aspect']))) or 'the whole ontology'}."
+            )
+            sentences.append(
                 "Annotations were propagated over is_a and part_of within each aspect."
             )
     labels = (
@@ -173,6 +206,7 @@ def methods(run: Contents) -> str:
             f"The score is from a model ({model.learner}) fitted with scikit-learn on two thirds "
             "of the genes; the learner and its calibration were chosen on inner folds."
         )
+    sentences += _gene_list(run)
     if run.network and (rule := cut_words(dict(run.network.parameters))):
         sentences.append(f"An edge was kept if {rule}.")
     if run.communities and (how := run.communities.parameters):
@@ -185,11 +219,15 @@ def methods(run: Contents) -> str:
             f"Communities were found with {name}, at resolution {how['resolution']:g} and seed "
             f"{how['seed']}."
         )
-        if run.communities.split_z is not None:
+        if run.communities.count("module") != run.communities.count():
             sentences.append(
                 "They were split into modules on rank-based weights, where their triangles "
                 "exceeded those of a rewired copy."
             )
+    if "methods.tsv" in run.tables:
+        sentences.append(
+            f"The methods {', '.join(run.tables['methods.tsv']['method'])} were compared."
+        )
     if run.evaluation:
         sentences.append(
             f"Accuracy was computed exactly over the {run.evaluation.pairs:,} pairs of "

@@ -10,8 +10,9 @@ from genenet.community.cluster import ClusterOptions, cluster
 from genenet.engine.scores import PairScores
 from genenet.engine.threshold import Cut, threshold
 from genenet.errors import OptionError
-from genenet.evaluation.evaluate import evaluate_scores, mark_reference, network_calls
+from genenet.evaluation.evaluate import evaluate_scores
 from genenet.evaluation.holdout import fair_test
+from genenet.evaluation.networks import mark_reference, network_calls
 from genenet.evaluation.paths import structural_importance
 from genenet.evaluation.universe import Universe
 from genenet.learning.combine import Combination

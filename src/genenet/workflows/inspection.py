@@ -58,8 +58,7 @@ def _kind_of_table(table: Table) -> str:
     numbers = {at: list(filter(headers.is_number, table.values(at))) for at in used}
     numeric = [at for at in used if 2 * len(numbers[at]) > len(table.values(at))]
     decimals = [at for at in numeric if not "".join(numbers[at]).replace("-", "").isdigit()]
-    ours = (table.header or [])[:3] == ["source", "target", "weight"]
-    if ours or (len(used) == 3 and decimals == used[2:]):
+    if table.is_ours or (len(used) == 3 and decimals == used[2:]):
         return "network"
     counts = len(used) > 4 and not set(table.values(used[-1])) <= {"0", "1"}
     mostly_numbers = len(numeric) >= len(used) - 2

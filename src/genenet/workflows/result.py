@@ -18,7 +18,6 @@ from genenet.io.files import PathLike
 from genenet.io.models import model_bytes
 from genenet.io.tsv import table_bytes
 from genenet.layout import with_layout
-from genenet.names import NameMatch
 from genenet.report.contents import Contents
 from genenet.version import __version__
 
@@ -34,7 +33,11 @@ class Result(Contents):
         lines = [f"{role}: {account}" for role, account in self.inputs.items()]
         if made := self.annotations:
             lines.append(f"kept: {len(made.genes):,} genes and {len(made.terms):,} terms")
-        lines += [f"{role}: {match}" for role, match in self.matches.items() if role != "reference"]
+        lines += [
+            f"{role}: {match}"
+            for role, match in self.matches.items()
+            if role != "reference" and not self.ranking
+        ]
         if self.scores:
             lines.append(f"scored: {self.scores.region.pairs:,} pairs with {self.scores.name}")
         lines += [f"cut: {self.cut}"] if self.cut else []
@@ -159,8 +162,13 @@ class Result(Contents):
                 "metrics.tsv": (self.comparison or self.evaluation).metrics,
                 "curve.tsv": self.evaluation.curve,
             }
-        if len(left := unmatched(self.matches)):
-            tables["unmatched.tsv"] = left
+        for role, match in self.matches.items():
+            rows = match.to_pandas().assign(source=role)
+            left = rows[rows["gene"] == ""].drop(columns="gene").rename(columns={"how": "reason"})
+            indirect = rows[(rows["gene"] != "") & (rows["how"] != "by symbol")]
+            for name, part in {"unmatched.tsv": left, "matched.tsv": indirect}.items():
+                if len(part):
+                    tables[name] = pd.concat([tables.get(name), part])
         return tables | dict(self.tables)
 
     def __str__(self) -> str:
@@ -173,12 +181,6 @@ class Result(Contents):
     def _repr_html_(self) -> str:
         parts = (self.network, self.communities, self.comparison or self.evaluation, self.ranking)
         return "".join(part._repr_html_() for part in parts if part)
-
-
-def unmatched(matches: dict[str, NameMatch]) -> pd.DataFrame:
-    """Every name that was left over, with where it came from and why."""
-    parts = [match.unmatched.assign(source=role) for role, match in matches.items()]
-    return pd.concat(parts) if parts else pd.DataFrame()
 
 
 def _page(run: Contents) -> Iterator[bytes]:

@@ -10,7 +10,6 @@ import pandas as pd
 from genenet.annotations import Annotations
 from genenet.community.agreement import compare_partitions, match_known
 from genenet.community.cluster import cluster
-from genenet.community.communities import Communities
 from genenet.community.studies import modularity_vs_random, stability, sweep_resolution
 from genenet.evaluation.compare import compare
 from genenet.evaluation.evaluate import evaluate
@@ -82,7 +81,15 @@ def cluster_run(
     """
     layers = [networks] if isinstance(networks, Network) else list(networks)
     main, *others = dict.fromkeys(methods)
-    found = {main: cluster(layers, method=main, annotations=annotations, seed=seed, **options)}
+    found = {
+        main: cluster(
+            layers,
+            method=main,
+            annotations=annotations or _earlier_names(layers[0]),
+            seed=seed,
+            **options,
+        )
+    }
     found |= {method: cluster(layers, method=method, seed=seed) for method in others}
     communities, network, tables = found[main], found[main].network, {}
     network = network.with_node_data(
@@ -90,7 +97,7 @@ def cluster_run(
     )
     if others:
         tables["methods.tsv"] = pd.DataFrame(
-            [_describe(method, these) for method, these in found.items()]
+            [{"method": method, **these.summary()} for method, these in found.items()]
         )
         tables["partitions.tsv"] = pd.DataFrame(
             {"gene": network.nodes} | {m: x.labels() for m, x in found.items()}
@@ -106,8 +113,7 @@ def cluster_run(
         tables["agreement.tsv"] = pd.DataFrame(rows)
     if known:
         matched = {method: match_known(these, known, seed=seed) for method, these in found.items()}
-        table = pd.concat(matched, names=["method"]).reset_index(level=0)
-        tables["known.tsv"] = table[(table["method"] == main) | (table["level"] == "module")]
+        tables["known.tsv"] = pd.concat(matched, names=["method"]).reset_index(level=0)
     if sweep:
         tables["sweep.tsv"] = sweep_resolution(network, sweep, method=main, seed=seed)
     if stability_runs:
@@ -139,7 +145,10 @@ def cluster_run(
     )
 
 
-def _describe(method: str, found: Communities) -> dict[str, Any]:
-    sizes = pd.Series(found.sizes()[: max(found.count(), 1)])
-    counts = {"communities": found.count(), "median_size": sizes.median(), "largest": sizes.max()}
-    return {"method": method, **counts, "modularity": found.modularity}
+def _earlier_names(network: Network) -> Annotations | None:
+    """The names of a former clustering serve as terms, where the real ones are not given."""
+    columns = network.node_data.columns.intersection(["community_name", "module_name"])
+    names = network.node_data[columns].stack().dropna().droplevel(1)
+    return (
+        Annotations.from_pandas(names.str.split(" / ").str[0].reset_index()) if len(names) else None
+    )

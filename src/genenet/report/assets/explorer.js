@@ -50,7 +50,7 @@ pageData().then((data) => {
     const groups = data.groups.community.flatMap((disc, number) => (disc.genes.length > 1 ? [number] : []));
     const single = data.everyone.filter(alone);
     show(null, -1, groupTable("community", groups),
-      single.length > 0 && element("details", {}, element("summary", {}, `${count(single.length)} genes stand alone`), geneList(single)),
+      single.length > 0 && element("details", {}, element("summary", {}, `Genes that stand alone: ${count(single.length)}`), geneList(single)),
       data.allEdges > data.source.length && quiet(`The strongest ${count(data.source.length)} of ${count(data.allEdges)} edges are on this page.`));
     map.fit(discOf(data, data.everyone));
   }
@@ -100,7 +100,7 @@ pageData().then((data) => {
   function showGene(gene) {
     const edges = data.edgesOf[gene];
     show(gene, -1, trail(gene, data.nested ? ["community", "module"] : ["community"]), heading(dot(gene), data.genes[gene]),
-      quiet(data.description?.[gene] ?? ""),
+      quiet(data.description?.[gene] ?? ""), data.synonyms?.[gene] ? quiet("Also called ", data.synonyms[gene].replaceAll("|", ", ")) : null,
       edges.length ? [star(gene), edgeTable(edges, "neighbour", (edge) => [dot(otherEnd(edge, gene)), geneLink(otherEnd(edge, gene))])] : "It has no edges.");
     map.fit({ x: data.x[gene], y: data.y[gene], radius: data.nodeSize * 14 });
   }
@@ -134,6 +134,8 @@ pageData().then((data) => {
     if (!text) return showAll();
     const exact = data.genes.includes(typed) ? data.genes.indexOf(typed) : lower.indexOf(text);
     if (exact >= 0) return showGene(exact);
+    const called = data.everyone.filter((gene) => data.synonyms?.[gene].toLowerCase().split("|").includes(text));
+    if (called.length === 1) return showGene(called[0]);
     const known = (gene) => [data.synonyms?.[gene], data.description?.[gene]].some((words) => words?.toLowerCase().includes(text));
     const genes = [...new Set([...data.everyone.filter((gene) => lower[gene].includes(text)), ...data.everyone.filter(known)])];
     const groups = (data.nested ? ["community", "module"] : ["community"]).map((level) => [level, data.groups[level].flatMap((disc, number) =>

@@ -60,8 +60,10 @@ class GeneMap {
     const radius = this.radius = data.nodeSize / 2 * view.scale;
     const genes = this.visible = data.everyone.filter(inView);
     this.close = radius > 2.5;
+    this.homeScale ??= view.scale;
+    this.inside = data.nested && radius > 1 && view.scale > 1.4 * this.homeScale; // modules, not communities
     const discs = (groups) => groups.filter((disc) => disc.genes.length > 1 && disc.radius * view.scale > 6);
-    for (const disc of [...discs(data.groups.community), ...(radius > 1 && data.nested ? discs(data.groups.module) : [])]) {
+    for (const disc of [...discs(data.groups.community), ...(this.inside ? discs(data.groups.module) : [])]) {
       pen.fillStyle = data.colourOf(disc.genes[0]) + "1c";
       this.circle(pen, ...this.screen(disc.x, disc.y), disc.radius * view.scale);
     }
@@ -72,10 +74,10 @@ class GeneMap {
       else this.circle(pen, xs[gene], ys[gene], radius);
     }
     pen.strokeStyle = "#1c2530";
-    for (const gene of [...(this.close ? data.listed : []), ...(this.focus === null ? [] : [this.focus])]) {
-      pen.lineWidth = gene === this.focus ? 3 : 1.2;
+    for (const gene of [...data.listed, ...(this.focus === null ? [] : [this.focus])]) {
+      pen.lineWidth = gene === this.focus ? 3 : Math.min(2, radius * 0.6 + 0.4);
       pen.beginPath();
-      pen.arc(xs[gene], ys[gene], Math.max(radius, 3), 0, 7);
+      pen.arc(xs[gene], ys[gene], Math.max(radius, gene === this.focus ? 3 : 1.5), 0, 7);
       pen.stroke();
     }
     this.drawNames(pen, genes);
@@ -128,9 +130,10 @@ class GeneMap {
         pen.fillText(line, x, y - tall + 6.5 + 13 * at);
       });
     };
-    const geneNames = radius > 7, level = radius > 1.2 && data.nested ? "module" : "community";
+    const geneNames = radius > 7, level = this.inside ? "module" : "community";
     const nameGene = (gene) => write(data.genes[gene], this.xs[gene], this.ys[gene] + Math.max(radius, 3) + 8, 120, "10px");
     if (this.focus !== null) nameGene(this.focus);
+    if (this.close) data.listed.forEach(nameGene);
     if (geneNames) genes.forEach(nameGene);
     data.groups[level].forEach((disc, number) => {
       const size = disc.radius * view.scale, [x, y] = this.screen(disc.x, disc.y);
@@ -154,7 +157,7 @@ class GeneMap {
       const near = this.radius > 6 ? this.drawnEdges.filter((edge) => distance(edge) < 4) : [];
       if (near.length) return ["edge", near.sort((a, b) => distance(a) - distance(b))[0]];
     }
-    for (const level of this.radius > 1.2 && data.nested ? ["module", "community"] : ["community"]) {
+    for (const level of this.inside ? ["module", "community"] : ["community"]) {
       const number = data.groups[level].findIndex((disc) => {
         const [cx, cy] = this.screen(disc.x, disc.y);
         return disc.genes.length > 1 && Math.hypot(cx - x, cy - y) < disc.radius * this.view.scale;
