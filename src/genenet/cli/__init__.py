@@ -1,5 +1,7 @@
 """The command line. It parses options and calls the library, which it imports only then."""
 
+import atexit
+import gc
 import logging
 import signal
 import sys
@@ -32,9 +34,11 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     logging.basicConfig(format="%(message)s")
     logging.getLogger("genenet").setLevel(logging.INFO)
-    signal.signal(
-        signal.SIGTERM, lambda number, _: sys.exit(128 + number)
-    )  # so that drafts are removed
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to remove drafts
+    # Searching the imported libraries for garbage, at the start and at exit, would take up much
+    # of a short run.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     try:
         status = cli.main(arguments, "genenet", standalone_mode=False, obj=arguments)
     except click.ClickException as error:

@@ -11,13 +11,12 @@ import numpy as np
 from scipy import sparse
 
 from genenet.arrays import Array, Floats, Ints, row_sizes
+from genenet.engine.cells import Cells, by_cell
 from genenet.engine.compiled import kernel, popcount
 from genenet.engine.overlap import (
-    Cells,
     Lists,
     OverlapSource,
     add_listed,
-    by_cell,
     collect,
     largest_first,
     shared_sums,

@@ -20,6 +20,9 @@ _mix = inline(mix)
 class Keeper(ABC):
     """`hashes` break ties: of two pairs with one score, that with the larger hash wins."""
 
+    k = 0
+    """If above 0, a node has no use for a partner that `k` others beat."""
+
     def __init__(self, hashes: Array, least: float) -> None:
         self.hashes = hashes
         self.floor = np.full(len(hashes), least)
@@ -76,7 +79,7 @@ class BestPerNode(Keeper):
     def __init__(self, hashes: Array, least: float, k: int, pickers: int, mutual: bool) -> None:
         super().__init__(hashes, least)
         self.floor[pickers:] = np.inf
-        self.mutual = mutual
+        self.k, self.mutual = k, mutual
         room = np.empty((pickers, 2 * k)), np.empty((pickers, 2 * k), dtype=np.int32)
         counts, ties = np.zeros(pickers, dtype=np.int32), np.zeros_like(hashes)
         self._picks = Picks(*room, counts, self.floor, ties, hashes)
@@ -123,14 +126,14 @@ def _keep_best(picks: Picks, node: Index, scratch: Array) -> None:
     bits = scores.view(np.uint64)  # positive floats sort as their bit patterns do
     for at in range(count):
         scratch[at] = bits[at]
-    last, room = _kth_largest(scratch, np.int64(count), k)
+    last, room = kth_largest(scratch, np.int64(count), k)
     tied = 0
     for at in range(count):
         if bits[at] == last:
             scratch[tied] = _mix(own + picks.hashes[partners[at]])
             picks.floor[node] = scores[at]
             tied += 1
-    last_tie, kept = _kth_largest(scratch, tied, room)[0], 0
+    last_tie, kept = kth_largest(scratch, tied, room)[0], 0
     for at in range(count):
         bits[kept], partners[kept] = bits[at], partners[at]
         if bits[at] == last:
@@ -141,7 +144,7 @@ def _keep_best(picks: Picks, node: Index, scratch: Array) -> None:
 
 
 @inline
-def _kth_largest(values: Array, count: Index, k: int) -> tuple[int, int]:
+def kth_largest(values: Array, count: Index, k: int) -> tuple[int, int]:
     """The kth largest value, and how many of its equals are among the k. Spoils `values`."""
     while True:
         pivot, above, equal = values[count // 2], 0, 0

@@ -14,6 +14,7 @@ from scipy import sparse
 
 from genenet.arrays import Array, Floats, Ints, column_sizes, positions, row_sizes
 from genenet.engine import source as blocks
+from genenet.engine.cells import Cells, count_codes, sieve, spread
 from genenet.engine.compiled import inline, kernel
 from genenet.engine.source import Pairs, Source, Tile, in_slices
 
@@ -28,20 +29,6 @@ class Lists(NamedTuple):
     term_starts: Array
     genes: Array
     dense: int
-
-
-class Cells(NamedTuple):
-    """A tile's scored pairs, row by row. A cell's score is `values[code]`, or its own value.
-
-    A row that meets most genes has a cell for every column from its `first` on, and needs no
-    entries in `columns`. Any other row has -1 there.
-    """
-
-    starts: Ints
-    firsts: Ints
-    columns: Array
-    codes: Array | None
-    values: Floats
 
 
 def largest_first(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Ints]:
@@ -101,15 +88,15 @@ class OverlapSource(Source):
 
     def block(self, tile: Tile) -> Floats:
         block = np.zeros(tile.shape)
-        _spread(*self.cells(tile, False), tile.left, block)
+        spread(*self.cells(tile, False), tile.left, block)
         return block
 
-    def scan(self, tile: Tile, floor: Floats) -> Pairs:
-        return Pairs(*_sieve(*self.cells(tile, True), tile.top, floor))
+    def scan(self, tile: Tile, floor: Floats, k: int) -> Pairs:
+        return Pairs(*sieve(*self.cells(tile, True), tile.top, floor, k))
 
     def spectrum(self, tile: Tile) -> tuple[Floats, Ints | None]:
         *_, codes, values = self.cells(tile, True)
-        return values, None if codes is None else _count_codes(codes, len(values))
+        return values, None if codes is None else count_codes(codes, len(values))
 
 
 @kernel
@@ -172,73 +159,6 @@ def collect(lists: Lists, row: int, start: int, window: Array, columns: Array, o
             count += window[column] != 0
             window[column] = 0
     return count
-
-
-@kernel
-def _sieve(
-    starts: Ints,
-    firsts: Ints,
-    columns: Array,
-    codes: Array | None,
-    values: Floats,
-    top: int,
-    floor: Floats,
-) -> tuple[Ints, Ints, Floats]:
-    size = starts[-1]
-    first, second, score = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size)
-    count, spare, passed = 0, np.empty(len(floor)), np.empty(len(floor) + 1, np.uint32)
-    for row in range(len(firsts)):
-        at, end, own = starts[row], starts[row + 1], floor[top + row]
-        floors = by_cell(floor, firsts[row], columns[at:end], spare)
-        found = np.uint64(0)
-        for cell in range(np.uint64(end - at)):  # no branches: they could not be predicted
-            place = np.uint64(at) + cell
-            value = values[place] if codes is None else values[codes[place]]
-            passed[found] = cell
-            found += np.uint64(value >= min(own, floors[cell]))
-        for cell in passed[:found]:
-            place = np.uint64(at + cell)
-            first[count] = top + row
-            second[count] = firsts[row] + cell if firsts[row] >= 0 else columns[place]
-            score[count] = values[place] if codes is None else values[codes[place]]
-            count += 1
-    return first[:count], second[:count], score[:count]
-
-
-@inline
-def by_cell(by_column: Array, first: int, columns: Array, spare: Array) -> Array:
-    """A value for each cell of one row, from a value for each column."""
-    if first >= 0:
-        return by_column[first:]
-    for cell in range(len(columns)):
-        spare[cell] = by_column[columns[cell]]
-    return spare
-
-
-@kernel
-def _spread(
-    starts: Ints,
-    firsts: Ints,
-    columns: Array,
-    codes: Array | None,
-    values: Floats,
-    left: int,
-    block: Floats,
-) -> None:
-    for row in range(len(firsts)):
-        full, shift = firsts[row] >= 0, firsts[row] - starts[row]
-        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-            column = np.uint32(np.int64(cell) + shift) if full else columns[cell]
-            value = values[cell] if codes is None else values[codes[cell]]
-            block[row, np.uint64(column - left)] = value
-
-
-@kernel
-def _count_codes(codes: Array, size: int) -> Ints:
-    counts = np.zeros(size, np.int64)
-    for code in codes:
-        counts[code] += 1
-    return counts
 
 
 def shared_sums(

@@ -83,8 +83,11 @@ class Source(ABC):
         """Tiles that cover the first `rows` rows, from column `left` on, above the diagonal."""
         return square_tiles(rows, left, right, self.side)
 
-    def scan(self, tile: Tile, floor: Floats) -> Pairs:
-        """The pairs above the diagonal whose score reaches the floor of either node."""
+    def scan(self, tile: Tile, floor: Floats, k: int) -> Pairs:
+        """The pairs above the diagonal whose score reaches the floor of either node.
+
+        With `k`, a node's floor may be raised to its kth best score in the tile.
+        """
         block = np.ascontiguousarray(self.block(tile))
         return Pairs(*_sieve(block, tile.top, tile.left, floor))
 

@@ -150,15 +150,15 @@ def fill(
     keeper, lock = make(nodes), Lock()
 
     def scan(tile: Tile) -> None:
-        pairs = source.scan(tile, keeper.floor)
+        pairs = source.scan(tile, keeper.floor, keeper.k)
         with lock:
             keeper.add(pairs)
             if isinstance(keeper, BestOverall) and keeper.count is None:
                 _refuse_past_memory(keeper.held, "This cut")
 
-    # In the order of the genes, which is by size, each tile could outdo all before it.
-    shuffled = np.argsort(np.arange(len(tiles)) * 0.618 % 1)
-    run(scan, [tiles[at] for at in shuffled], threads, "scoring")
+    # Genes are in order of size. Backwards, each meets those nearest its own size first. They
+    # tend to score best, so its floor rises early.
+    run(scan, tiles[::-1], threads, "scoring")
     return keeper, nodes
 
 

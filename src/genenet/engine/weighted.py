@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from genenet.arrays import Array, Floats, Ints, binary
+from genenet.engine.cells import Cells
 from genenet.engine.compiled import kernel
 from genenet.engine.overlap import (
-    Cells,
     Lists,
     OverlapSource,
     add_listed,

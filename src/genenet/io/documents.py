@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from genenet.errors import InputError
 from genenet.io.files import LARGEST_DOCUMENT, InputFile
+from genenet.parallel import slices
 
 
 def read_json(file: InputFile) -> Any:
@@ -27,8 +28,9 @@ def xml_elements(file: InputFile, tags: set[str]) -> Iterator[tuple[str, Element
         with file.binary() as raw:
             next(ElementTree.iterparse(raw, ["start"]))
         parser: Any = XMLPullParser(["end"])
-        for block in file.blocks():
-            parser.feed(block)
+        # In small pieces, elements are freed before the garbage collector has to visit them.
+        for piece in (block[at] for block in file.blocks() for at in slices(len(block), 4096)):
+            parser.feed(piece)
             for _, element in parser.read_events():
                 if (tag := element.tag.rpartition("}")[2]) in tags:
                     yield tag, element
