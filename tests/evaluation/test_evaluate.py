@@ -104,6 +104,14 @@ def test_a_network_that_is_its_own_reference_is_held_out(tmp_path):
             gn.evaluate(made_from_it, reference)
 
 
+def test_dense_targets_are_not_taken_for_the_reference():
+    targets = nx.gnp_random_graph(60, 0.4, seed=1, directed=True).edges
+    annotations = gn.Annotations.from_pandas(pd.DataFrame([(f"n{a}", f"n{b}") for a, b in targets]))
+    reference = made.network((f"n{a}", f"n{b}") for a, b in nx.gnm_random_graph(60, 200, 2).edges)
+    found = gn.evaluate(gn.project(annotations, "ochiai"), reference)
+    assert (found.positives, found.pairs) == (200, 60 * 59 // 2)
+
+
 def test_held_out_edges_leave_no_trace():
     reference = made.network(
         (f"n{a}", f"n{b}") for a, b in nx.gnm_random_graph(400, 1600, seed=1).edges

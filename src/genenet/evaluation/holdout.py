@@ -34,9 +34,17 @@ def linked_pairs(annotations: Annotations) -> Ints:
 
 
 def mostly_the_same(links: Ints, known: Ints) -> bool:
-    """Whether half or more of some distinct links are the reference's, or the reverse."""
-    common = among(links, known).sum()
-    return bool(common > 2 and 2 * common >= min(len(links), len(known)))
+    """Whether half or more of some distinct links are the reference's, or the reverse.
+
+    What chance explains is set aside: TFs with thousands of targets link half of all their pairs.
+    """
+    common, (few, many) = among(links, known).sum(), sorted((links, known), key=len)
+    if common <= 2:
+        return False
+    first, second = key_pairs(few)
+    degrees = np.bincount(np.concatenate(key_pairs(many)), minlength=second.max() + 1)
+    chance = np.minimum(degrees[first] * degrees[second] / (2 * len(many)), 1).sum()
+    return bool(2 * (common - chance) >= len(few) - chance)
 
 
 def own_links(annotations: Annotations) -> Ints:
