@@ -46,37 +46,54 @@ def main(data: Path) -> None:
 
     obo = gzip.decompress((data / inputs.GO["human"][1]).read_bytes()).decode()
     counter = load_go3(annotations, obo)
-    sample = list(
-        combinations(np.random.default_rng(0).choice(annotations.genes, 200, replace=False), 2)
-    )
+    random = np.random.default_rng(0)
 
-    def theirs(measure, how, listed=sample):
-        return call(lambda: go3.compare_gene_pairs_batch(listed, "BP", measure, how, counter), 2)
+    def sample(genes):
+        return list(combinations(random.choice(annotations.genes, genes, replace=False), 2))
 
-    rows.append(
-        row(
-            "`simgic`",
-            runs["simgic"],
-            "GO3",
-            theirs("resnik", "simgic").seconds * pairs / len(sample),
-            "1,000x",
-        )
-    )
+    def whole(measure, how, genes):
+        """GO3 remembers pairs of terms, so each run gets genes of its own."""
+        listed = sample(genes)
+        run = call(lambda: go3.compare_gene_pairs_batch(listed, "BP", measure, how, counter), 1)
+        return run.seconds * pairs / len(listed)
+
+    rows.append(row("`simgic`", runs["simgic"], "GO3", whole("resnik", "simgic", 1000), "1,000x"))
     for (name, how), run in semantic.items():
-        target = "1,000x" if (name, how) == ("resnik", "bma") else "200x"
-        whole = theirs(MEASURES[name], COMBINE[how]).seconds * pairs / len(sample)
-        rows.append(row(f"`{name}:{how}`", run, "GO3", whole, target))
+        genes, target = (1000, "1,000x") if (name, how) == ("resnik", "bma") else (300, "200x")
+        theirs = whole(MEASURES[name], COMBINE[how], genes)
+        rows.append(row(f"`{name}:{how}`", run, "GO3", theirs, target))
     inputs.show("Scorers on human BP, 10 best per gene", rows)
-
     counter = load_go3(annotations, re.sub(r"(?m)^relationship:.*\n", "", obo))
+    agreement(sample(60), counter)
+
+
+def agreement(listed: list[tuple[str, str]], counter: object) -> None:
+    """On the same rows and is_a links. docs/scorers.md says where GO3's formulas differ."""
     plain = gn.read_annotations(SCRATCH / "human.gaf", ontology=SCRATCH / "go.obo")
-    rows = []
-    for name, measure in [*MEASURES.items(), ("simgic", "resnik")]:
-        gaps = {"scorer": name}
-        for how, their_name in ({"bma": "simgic"} if name == "simgic" else COMBINE).items():
-            ours = gn.project(plain, name if name == "simgic" else f"{name}:{how}").pairs(
-                *zip(*sample[:3000], strict=True)
-            )
-            gaps[how] = np.abs(ours - theirs(measure, their_name, sample[:3000]).result).max()
-        rows.append(gaps)
-    inputs.show("Largest difference from GO3 on 3,000 pairs, is_a only", rows)
+    terms = plain.to_pandas(direct=True).groupby("gene")["term"].agg(list)
+
+    def ours(scorer):
+        return gn.project(plain, scorer).pairs(*zip(*listed, strict=True))
+
+    def most_informative(s, t):
+        return max(go3.term_ic(above, counter) for above in go3.common_ancestor(s, t))
+
+    def bma(a, b):
+        table = np.array([[most_informative(s, t) for t in terms[b]] for s in terms[a]])
+        return np.append(table.max(axis=0), table.max(axis=1)).mean()
+
+    def theirs(measure, how):
+        return go3.compare_gene_pairs_batch(listed, "BP", measure, how, counter)
+
+    gaps = {"simgic": theirs("resnik", "simgic") - ours("simgic")}
+    gaps["resnik:bma, from GO3's ancestors and IC"] = [bma(*pair) for pair in listed] - ours(
+        "resnik"
+    )
+    for name, measure in MEASURES.items():
+        for how, their_name in COMBINE.items():
+            gaps[f"{name}:{how}"] = theirs(measure, their_name) - ours(f"{name}:{how}")
+    rows = [
+        {"scorer": name, "equal": (abs(gap) < 1e-9).mean(), "GO3 higher": (gap >= 1e-9).mean()}
+        for name, gap in gaps.items()
+    ]
+    inputs.show(f"Shares of {len(listed):,} pairs of genes", rows)

@@ -176,7 +176,7 @@ def test_limits(write, monkeypatch):
     monkeypatch.setattr(files, "LARGEST_DOCUMENT", 1000)
     with pytest.raises(gn.LimitError, match="unpacks to more"):
         gn.read_annotations(write(gzip.compress(BARE.encode() * 20_000)))
-    monkeypatch.setattr("genenet.io.table.MOST_ROWS", 3)
+    monkeypatch.setattr("genenet.io.files.MOST_ROWS", 3)
     with pytest.raises(gn.LimitError, match="more than 3 rows"):
         gn.read_annotations(write(CLEAN))
 
@@ -261,3 +261,14 @@ def test_na_is_no_term_but_may_be_a_target(write):
         "nan",
         "sim",
     ]
+
+
+def test_graphml_and_obo_past_the_row_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("genenet.io.files.MOST_ROWS", 30_000)
+    nodes = "".join(f'<node id="g{at}"/>' for at in range(10_000))
+    (graphml := tmp_path / "a.graphml").write_text(f"<graphml><graph>{nodes}</graph></graphml>")
+    with pytest.raises(gn.LimitError, match="3,000 rows"):
+        gn.read_network(graphml)
+    (obo := tmp_path / "a.obo").write_text("".join(f"[Term]\nid: T:{at}\n" for at in range(6000)))
+    with pytest.raises(gn.LimitError, match="10,000 rows"):
+        gn.read_ontology(obo)

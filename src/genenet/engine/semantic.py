@@ -16,7 +16,7 @@ from genenet.engine.compiled import inline, kernel
 from genenet.engine.source import Source, Tile
 from genenet.parallel import run, slices, thread_count
 
-LANES = 32
+LANE_BYTES = 256  # of one term in the tables: 32 lanes of floats
 ANCESTOR, RATIO, DISTANCE, WANG = range(4)
 BMA, MAX, AVERAGE = range(3)
 UNRELATED = -1.0  # the value of a root, or of having no common ancestor
@@ -35,9 +35,11 @@ class Terms(NamedTuple):
     ancestor_starts: Array
     ancestors: Array
     strengths: Floats
-    value: Floats
+    value: Array
     size: Floats
     form: int
+    levels: Floats
+    """If not empty, `value` holds places in this list. Maxima of those are far quicker."""
 
 
 class Side(NamedTuple):
@@ -52,7 +54,7 @@ class Side(NamedTuple):
 
 
 class SemanticSource(Source):
-    side = 2048
+    side = 2040  # with a power of two, the cells of a column would compete for the same cache lines
 
     def __init__(self, direct: sparse.csr_array, terms: Terms, combine: int) -> None:
         self.direct, self.terms, self.combine = binary(direct), terms, combine
@@ -111,52 +113,61 @@ class SemanticSource(Source):
 
 @kernel
 def _match_lanes(
-    terms: Terms, combine: int, genes: Side, lanes: Array, work: Floats, marks: Array, best: Floats
+    terms: Terms, combine: int, genes: Side, lanes: Array, work: Array, marks: Array, best: Array
 ) -> None:
     """Set `best[gene, lane]` to the largest (or summed) similarity of its terms to the lane's."""
     table, similar = work[0], work[1]
-    sizes = np.ones(LANES)
+    sizes = np.ones(table.shape[1])
     for lane, term in enumerate(lanes):
         sizes[lane] = terms.size[term]
         for at in range(terms.ancestor_starts[term], terms.ancestor_starts[term + 1]):
             above = terms.ancestors[at]
-            if terms.form == WANG:
-                if not marks[above]:
-                    table[above] = 0.0
-                table[above, lane] = terms.strengths[at]
-            marks[above] |= np.uint32(1 << lane)
+            if not marks[above]:
+                _fill(table[above], UNRELATED)
+            table[above, lane] = terms.strengths[at] if terms.form == WANG else terms.value[above]
+            marks[above] = True
     if terms.form == WANG:
         _wang_lanes(terms, genes.terms, sizes, marks, table, similar)
     else:
         _walk_down(terms, genes.closure, marks, table)
-        _finish_lanes(terms, genes.terms, sizes, table, similar)
+        if terms.form == ANCESTOR and combine != AVERAGE:
+            similar = table
+        else:
+            _finish_lanes(terms, genes.terms, sizes, table, similar)
     for term in lanes:
         for at in range(terms.ancestor_starts[term], terms.ancestor_starts[term + 1]):
-            marks[terms.ancestors[at]] = 0
+            marks[terms.ancestors[at]] = False
     for gene in range(len(best)):
-        for lane in range(LANES):
-            best[gene, lane] = 0.0
+        _fill(best[gene], 0.0)
         for at in range(genes.starts[gene], genes.starts[gene + 1]):
-            term = genes.gene_terms[at]
-            if combine == AVERAGE:
-                for lane in range(LANES):
-                    best[gene, lane] += similar[term, lane]
-            else:
-                for lane in range(LANES):
-                    best[gene, lane] = max(best[gene, lane], similar[term, lane])
+            _gather(best[gene], similar[genes.gene_terms[at]], combine == AVERAGE)
 
 
 @inline
-def _walk_down(terms: Terms, closure: Array, marks: Array, table: Floats) -> None:
+def _fill(row: Array, value: float) -> None:
+    for at in range(len(row)):
+        row[at] = value
+
+
+@inline
+def _gather(row: Array, other: Array, add: bool) -> None:
+    """Add `other` to the row, or keep the larger of each two values."""
+    if add:
+        for at in range(len(row)):
+            row[at] += other[at]
+    else:
+        for at in range(len(row)):
+            row[at] = max(row[at], other[at])
+
+
+@inline
+def _walk_down(terms: Terms, closure: Array, marks: Array, table: Array) -> None:
     """A term's best ancestor in common with a lane is itself, or the best of its parents'."""
     for term in closure:
-        mark, value = marks[term], terms.value[term]
-        for lane in range(LANES):
-            table[term, lane] = value if (mark >> lane) & 1 else UNRELATED
+        if not marks[term]:
+            _fill(table[term], UNRELATED)
         for at in range(terms.parent_starts[term], terms.parent_starts[term + 1]):
-            parent = terms.parents[at]
-            for lane in range(LANES):
-                table[term, lane] = max(table[term, lane], table[parent, lane])
+            _gather(table[term], table[terms.parents[at]], False)
 
 
 @inline
@@ -164,14 +175,14 @@ def _finish_lanes(terms: Terms, used: Array, sizes: Floats, table: Floats, simil
     for term in used:
         size = terms.size[term]
         if terms.form == ANCESTOR:
-            for lane in range(LANES):
+            for lane in range(len(sizes)):
                 similar[term, lane] = max(table[term, lane], 0.0)
         elif terms.form == RATIO:
-            for lane in range(LANES):
+            for lane in range(len(sizes)):
                 value = table[term, lane]
                 similar[term, lane] = 2 * value / (size + sizes[lane]) if value > 0 else 0.0
         else:
-            for lane in range(LANES):
+            for lane in range(len(sizes)):
                 value = table[term, lane]
                 distance = size + sizes[lane] - 2 * value
                 similar[term, lane] = 1 / (1 + distance) if value >= 0 else 0.0
@@ -182,47 +193,50 @@ def _wang_lanes(
     terms: Terms, used: Array, sizes: Floats, marks: Array, table: Floats, similar: Floats
 ) -> None:
     for term in used:
-        for lane in range(LANES):
+        for lane in range(len(sizes)):
             similar[term, lane] = 0.0
         for at in range(terms.ancestor_starts[term], terms.ancestor_starts[term + 1]):
             above, own = terms.ancestors[at], terms.strengths[at]
             if marks[above]:
-                for lane in range(LANES):
+                for lane in range(len(sizes)):
                     other = table[above, lane]
                     similar[term, lane] += own + other if other > 0 else 0.0
         size = terms.size[term]
-        for lane in range(LANES):
+        for lane in range(len(sizes)):
             similar[term, lane] /= size + sizes[lane]
 
 
 @inline
-def _workspace(terms: Terms, genes: Side) -> tuple[Floats, Array, Floats]:
-    count = len(terms.value)
-    best = np.empty((len(genes.starts) - 1, LANES))
-    return np.empty((2, count, LANES)), np.zeros(count, np.uint32), best
+def _decoded(levels: Floats, value: float) -> float:
+    return float(levels[np.uint32(value)] if len(levels) else value)
+
+
+@inline
+def _workspace(terms: Terms, genes: Side) -> tuple[Array, Array, Array]:
+    count, kind = len(terms.value), terms.value.dtype
+    lanes = LANE_BYTES // terms.value.itemsize
+    best = np.empty((len(genes.starts) - 1, lanes), kind)
+    return np.empty((2, count, lanes), kind), np.zeros(count, np.bool_), best
 
 
 @kernel
 def _one_way_block(terms: Terms, combine: int, matchers: Side, owners: Side) -> Floats:
     """For each owner and matcher, the matcher's matches to the owner's terms, gathered."""
     work, marks, best = _workspace(terms, matchers)
-    sums, turned = np.zeros((len(owners.starts) - 1, len(best))), np.empty((LANES, len(best) + 8))
-    for start in range(0, len(owners.terms), LANES):
-        lanes = owners.terms[start : start + LANES]
+    width = best.shape[1]
+    sums, turned = np.zeros((len(owners.starts) - 1, len(best))), np.empty((8, len(best) + 8))
+    for start in range(0, len(owners.terms), width):
+        lanes = owners.terms[start : start + width]
         _match_lanes(terms, combine, matchers, lanes, work, marks, best)
-        for gene in range(len(best)):
-            for lane in range(LANES):
-                turned[lane, gene] = best[gene, lane]
         for lane, term in enumerate(lanes):
-            matches = turned[lane]
+            if lane % 8 == 0:  # turn a few lanes at a time, so that they stay in the cache
+                for gene in range(len(best)):
+                    for step in range(8):
+                        turned[step, gene] = _decoded(
+                            terms.levels, best[gene, np.uint32(lane + step)]
+                        )
             for at in range(owners.term_starts[term], owners.term_starts[term + 1]):
-                row = sums[owners.term_genes[at]]
-                if combine == MAX:
-                    for gene in range(len(row)):
-                        row[gene] = max(row[gene], matches[gene])
-                else:
-                    for gene in range(len(row)):
-                        row[gene] += matches[gene]
+                _gather(sums[owners.term_genes[at]], turned[lane % 8], combine != MAX)
     return sums
 
 
@@ -233,14 +247,14 @@ def _one_way_pairs(
     """The same for listed pairs: `partner[starts[owner]:starts[owner + 1]]` are its matchers."""
     work, marks, best = _workspace(terms, matchers)
     sums = np.zeros(len(partner))
-    for start in range(0, len(owners.terms), LANES):
-        lanes = owners.terms[start : start + LANES]
+    for start in range(0, len(owners.terms), best.shape[1]):
+        lanes = owners.terms[start : start + best.shape[1]]
         _match_lanes(terms, combine, matchers, lanes, work, marks, best)
         for lane, term in enumerate(lanes):
             for at in range(owners.term_starts[term], owners.term_starts[term + 1]):
                 owner = owners.term_genes[at]
                 for pair in range(starts[owner], starts[owner + 1]):
-                    match = best[partner[pair], lane]
+                    match = _decoded(terms.levels, best[partner[pair], lane])
                     sums[pair] = max(sums[pair], match) if combine == MAX else sums[pair] + match
     return sums
 

@@ -17,11 +17,14 @@ from xopen import xopen
 
 from genenet.errors import GenenetError, InputError, LimitError, examples
 from genenet.io.taxa import species_name
+from genenet.memory import budget
 
 PathLike = str | os.PathLike[str]
 CHUNK = 1 << 21
 LONGEST_LINE = 16 << 20
 LARGEST_DOCUMENT = 1 << 30  # JSON and workbooks, which are read whole
+MOST_ROWS = 100_000_000
+ROW_BYTES = 100  # what a kept row costs by the time that it is in a matrix
 LARGEST_EXPANSION = 200  # real tables unpack to 5-50 times their size
 _BINARY = getattr(os, "O_BINARY", 0)
 
@@ -183,6 +186,15 @@ class InputFile:
                 f"{self.label} unpacks to more than the limit of {LARGEST_EXPANSION} times its "
                 "size, which real data does not. If you trust it, unpack it first."
             )
+
+
+def check_rows(label: str, rows: int, cost: int = 1) -> None:
+    """Refuse more rows than fit in memory, if each takes that of `cost` rows of a table."""
+    if rows > (most := min(MOST_ROWS, budget() // ROW_BYTES) // cost):
+        raise LimitError(
+            f"{label} has more than {most:,} rows, the limit with this much memory. Use a smaller "
+            "file or, if it has several organisms, choose one with --taxon."
+        )
 
 
 def _cell_text(value: Any) -> str:

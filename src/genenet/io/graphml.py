@@ -11,7 +11,7 @@ from genenet.errors import InputError, OutputError
 from genenet.io.attributes import export_tables, import_tables
 from genenet.io.cells import Strings
 from genenet.io.documents import xml_elements
-from genenet.io.files import InputFile
+from genenet.io.files import InputFile, check_rows
 from genenet.io.text import as_text, glue, kind, lines
 from genenet.network import Network
 
@@ -91,6 +91,8 @@ def read_graphml(file: InputFile) -> Network:
             row[" "] = element.get("id") if tag == "node" else element.get("source")
             row["  "] = element.get("target")
             found[tag].append(row)
+            if len(found[tag]) % 10_000 == 0:
+                check_rows(file.label, len(found["node"]) + len(found["edge"]), cost=10)
     tables = {}
     for scope, rows in found.items():
         raw = pd.DataFrame(

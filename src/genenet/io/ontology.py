@@ -13,7 +13,7 @@ from genenet.errors import InputError, examples
 from genenet.io import formats, mesh
 from genenet.io.cells import Strings, mask, split_lines
 from genenet.io.documents import read_json
-from genenet.io.files import InputFile, PathLike
+from genenet.io.files import InputFile, PathLike, check_rows
 from genenet.ontology import Ontology
 from genenet.parallel import stream
 
@@ -52,7 +52,10 @@ def _tagged(chunk: str) -> tuple[Strings, Strings]:
 
 
 def _read_obo(file: InputFile) -> Ontology:
-    pieces = list(stream(_tagged, file.chunks()))
+    pieces, lines = [], 0
+    for piece in stream(_tagged, file.chunks()):
+        check_rows(file.label, lines := lines + len(piece[0]), cost=3)
+        pieces.append(piece)
     tags, values = (pa.concat_arrays(list(part)) for part in zip(*pieces, strict=True))
     tags = tags.to_numpy()
     opens = tags >= len(_TAGS)

@@ -24,15 +24,13 @@ from genenet.io.cells import (
     split_cells,
     split_lines,
 )
+from genenet.io.files import check_rows
 from genenet.io.rows import Column, Rows
 from genenet.io.sniff import COMMENT, SEPARATORS, Preview, Row, find_start
 from genenet.io.taxa import main_taxon, taxon_of
-from genenet.memory import budget
 from genenet.parallel import stream, thread_count
 
-MOST_ROWS = 100_000_000
 MOST_IDLE_LINES = 5_000_000
-ROW_BYTES = 100  # what a kept row costs by the time that it is in a matrix
 Result = TypeVar("Result")
 
 
@@ -253,7 +251,7 @@ class Table:
             self.account.drop("another organism", others)
             parts.append(columns)
             lines.append(places.astype(np.int32))
-            self._check_size(kept := kept + len(places))
+            check_rows(self.account.label, kept := kept + len(places))
             if "taxon" in roles and not taxon:  # do not fill memory only to ask for --taxon
                 taxa += _column([columns["taxon"]], separator).map(taxon_of).counts()
                 if kept > 2_000_000:
@@ -264,13 +262,6 @@ class Table:
         if not self.account.rows and not self.is_ours:
             raise InputError(f"{self.account.label} has no rows of data below its header.")
         return rows
-
-    def _check_size(self, rows: int) -> None:
-        if rows > (most := min(MOST_ROWS, budget() // ROW_BYTES)):
-            raise LimitError(
-                f"{self.account.label} has more than {most:,} rows, the limit with this much "
-                "memory. Choose one organism with --taxon, or use a smaller file."
-            )
 
     def _skip_repeated_headers(self, rows: Rows, roles: Mapping[str, int]) -> None:
         if self.header:

@@ -56,9 +56,12 @@ class SemanticScorer(Scorer):
             )
             size = np.add.reduceat(strengths, above.indptr[:-1])
         value = np.where(ontology.roots[places], semantic.UNRELATED, self.value(ic))
-        terms = Terms(
-            parent_starts, parent_terms, starts, ancestors, strengths, value, size, self.form
-        )
+        levels = np.empty(0)
+        if self.form == semantic.ANCESTOR and combine != "average":
+            levels = np.unique(np.append(value.clip(0), 0))
+            value = np.searchsorted(levels, value).astype(np.int16 if len(levels) < 2**15 else int)
+        links = parent_starts, parent_terms, starts, ancestors
+        terms = Terms(*links, strengths, value, size, self.form, levels)
         direct = sparse.csr_array(annotations.direct.multiply(usable))
         direct.eliminate_zeros()
         return SemanticSource(direct[:, order], terms, COMBINE[combine])
