@@ -53,9 +53,12 @@ def run_starts(values: Array) -> Mask:
 
 
 def stable_order(values: Array) -> Ints:
-    """A stable argsort from two unstable sorts, which NumPy does several times faster."""
-    order = np.argsort(values)
-    stable: Ints = np.sort(np.cumsum(run_starts(values[order])) << 32 | order) & 0xFFFFFFFF
+    """A stable argsort. Sorting each value with its place in one integer is far quicker."""
+    bits, places = len(values).bit_length(), np.arange(len(values))
+    if values.dtype.kind != "i" or np.abs(values).max(initial=0) >= 1 << (62 - bits):
+        places = np.argsort(values)
+        values = np.cumsum(run_starts(values[places]))
+    stable: Ints = np.sort(values.astype(np.int64) << bits | places) & ((1 << bits) - 1)
     return stable
 
 

@@ -83,14 +83,16 @@ class Network:
             account.drop(reason, (keep & unwanted).sum())
             keep &= ~unwanted
         named_first = np.bincount(source[keep], minlength=len(names)) > 0
-        rows = _best_rows(np.flatnonzero(keep), pair_keys(source, target), weight)
+        first, second = np.minimum(source, target), np.maximum(source, target)
+        rows = _best_rows(
+            np.flatnonzero(keep), first.astype(np.int64) * len(names) + second, weight
+        )
         account.drop("repeats a pair", keep.sum() - len(rows))
-        first, second = np.minimum(source, target)[rows], np.maximum(source, target)[rows]
         extra = pd.DataFrame(index=range(len(rows))) if edge_data is None else edge_data.iloc[rows]
         network = cls(
             node_data,
-            first.astype(np.int32),
-            second.astype(np.int32),
+            first[rows].astype(np.int32),
+            second[rows].astype(np.int32),
             weight[rows],
             extra.reset_index(drop=True),
             account,
@@ -315,7 +317,7 @@ def _listed(nodes: Iterable[str] | None) -> pd.Index:
 
 def _best_rows(rows: Ints, keys: Ints, weight: Floats) -> Ints:
     """Of the rows with one key the heaviest; all in order of falling weight, then of key."""
-    rows = rows[np.argsort(keys[rows])]
+    rows = rows[stable_order(keys[rows])]
     starts = run_starts(keys[rows])
     if not starts.all():
         group = np.cumsum(starts) - 1

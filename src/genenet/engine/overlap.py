@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from genenet.arrays import Array, Floats, Ints, column_sizes, positions, row_sizes
+from genenet.arrays import Array, Floats, Ints, column_sizes, positions, row_sizes, stable_order
 from genenet.engine import source as blocks
 from genenet.engine.cells import Cells, count_codes, sieve, spread
 from genenet.engine.compiled import inline, kernel
@@ -176,7 +176,7 @@ def shared_sums(
     swap = sizes[first] < sizes[second]
     larger = np.where(swap, second, first).astype(np.int32)
     smaller = np.where(swap, first, second).astype(np.int32)
-    order = np.argsort(larger)
+    order = stable_order(larger)
     sums = np.empty(len(first))
     sums[order] = in_slices(
         lambda a, b: _shared_sums(starts, terms, each, a, b), larger[order], smaller[order], threads
