@@ -98,7 +98,7 @@ def main(data: Path) -> None:
 
     def with_goatools():
         with contextlib.redirect_stdout(io.StringIO()):
-            terms = GODag(obo, optional_attrs={"relationship"})
+            terms = GODag(obo, optional_attrs={"relationship"}, prt=None)
             return TermCounts(terms, GafReader(gaf).get_id2gos_nss(), {"part_of"})
 
     for name, work, target in (("goatools", with_goatools, "10x"), ("GO3", with_go3, "3x")):

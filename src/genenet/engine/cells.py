@@ -51,7 +51,7 @@ def sieve(
                 place = np.uint64(at + passed[hit])
                 kept[hit] = values[place] if codes is None else values[codes[place]]
             found, done = found + hits, stop
-            if 0 < 4 * k < found:
+            if 0 < 4 * k < found and done < end - at:
                 for hit in range(found):
                     scratch[hit] = kept[hit]
                 own = max(own, kth_largest(scratch, found, k)[0])

@@ -148,7 +148,7 @@ def _number_triples(
             stale = count  # numbers given so far belong to another size of row
         bases, these = by_cell(slot_starts, firsts[row], columns[at:end], spare), codes[at:end]
         for cell in range(np.uint64(len(these))):
-            slot = bases[cell] + these[cell]
+            slot = np.uint32(bases[cell] + these[cell])
             number = seen[slot]
             if number <= stale:
                 other = sizes[
