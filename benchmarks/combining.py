@@ -7,15 +7,14 @@ import numpy as np
 import pair_lists_study
 
 import genenet as gn
+from benchmarks.genome import human_inputs
 from benchmarks.measure import SCRATCH, call, command, row
 from genenet.evaluation.evaluate import score_curve
 from genenet.scorers.coexpression import spline_weights
 
 
 def speed(data: Path) -> list[dict]:
-    gaf, ontology = (data / name for name in inputs.GO["human"])
-    options = ["--ontology", ontology, "--reference", data / inputs.INTERACTIONS["human"]]
-    whole = command("combine", gaf, *options, "-o", SCRATCH / "human", repeats=1)
+    whole = command("combine", *human_inputs(data), "-o", SCRATCH / "human", repeats=1)
     rows = [row("`genenet combine` on human GO", whole, target="120 s, 3,000 MB")]
     expression = gn.read_expression(data / inputs.EXPRESSION["yeast"])
     weights = spline_weights(expression.values, 10, 3).reshape(-1, len(expression.samples))

@@ -53,17 +53,14 @@ def opening(page: Path) -> Run:
         return Run(time.perf_counter() - start, page.stat().st_size / 1e6)
 
 
-def main(data: Path) -> None:
+def human_inputs(data: Path) -> list:
+    """The human annotations, ontology and reference, as a command takes them."""
     gaf, ontology = (data / name for name in inputs.GO["human"])
-    build = [
-        "build",
-        gaf,
-        "--ontology",
-        ontology,
-        "--reference",
-        data / inputs.INTERACTIONS["human"],
-    ]
-    build += ["-o", SCRATCH / "results"]
+    return [gaf, "--ontology", ontology, "--reference", data / inputs.INTERACTIONS["human"]]
+
+
+def main(data: Path) -> None:
+    build = ["build", *human_inputs(data), "-o", SCRATCH / "results"]
     os.environ["NUMBA_CACHE_DIR"] = str(SCRATCH / "kernels")
     first, warm = command(*build, repeats=1), command(*build)
     del os.environ["NUMBA_CACHE_DIR"]

@@ -33,10 +33,10 @@ def compact(codes: Ints, size: int) -> tuple[Ints, Ints]:
 
 
 def positions(chosen: Ints, size: int) -> Ints:
-    """For each number below `size`, its place in `chosen`, or -1."""
-    places = np.full(size, -1, dtype=np.int32)
+    """For each number below `size`, its place in `chosen`, or -1. A -1 in `chosen` is skipped."""
+    places = np.full(size + 1, -1, dtype=np.int32)
     places[chosen] = np.arange(len(chosen))
-    return places
+    return places[:-1]
 
 
 def distinct(values: Array) -> Array:
@@ -118,6 +118,11 @@ def pair_keys(first: Ints, second: Ints) -> Ints:
 def key_pairs(keys: Ints) -> tuple[Ints, Ints]:
     """The two ends of each pair key, the smaller first."""
     return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+
+
+def key_degrees(keys: Ints, size: int) -> Ints:
+    """How many of the pairs each node is in, for at least `size` nodes."""
+    return np.bincount(np.concatenate(key_pairs(keys)), minlength=size)
 
 
 def among(values: Array, ordered: Array) -> Mask:

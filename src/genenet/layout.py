@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from genenet.arrays import Floats, Ints, compact, stable_order
+from genenet.arrays import Floats, Ints, compact, positions
 from genenet.community.cluster import cluster
 from genenet.community.communities import by_size, level_columns
 from genenet.engine.compiled import kernel
@@ -54,7 +54,7 @@ def _pack_level(radii: Floats, parent: Ints, first: Ints, second: Ints) -> tuple
     inside = (first != second) & (parent[first] == parent[second])
     ends = np.append(first[inside], second[inside]), np.append(second[inside], first[inside])
     order = np.lexsort((-np.bincount(ends[0], minlength=len(radii)), -radii, parent))
-    place = stable_order(order)
+    place = positions(order, len(order))
     links = sparse.csr_array(
         (np.ones(len(ends[0])), (place[ends[0]], place[ends[1]])), (len(radii),) * 2
     )

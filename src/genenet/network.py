@@ -84,6 +84,7 @@ class Network:
             keep &= ~unwanted
         named_first = np.bincount(source[keep], minlength=len(names)) > 0
         first, second = np.minimum(source, target), np.maximum(source, target)
+        # Smaller keys than `pair_keys` gives leave `stable_order` room for its quick way.
         rows = _best_rows(
             np.flatnonzero(keep), first.astype(np.int64) * len(names) + second, weight
         )

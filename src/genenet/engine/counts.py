@@ -19,6 +19,7 @@ from genenet.engine.overlap import (
     add_listed,
     collect,
     largest_first,
+    open_row,
     shared_sums,
 )
 from genenet.engine.source import Tile
@@ -103,17 +104,13 @@ def _overlaps(
     overlaps: Array,
 ) -> tuple[Ints, Ints]:
     """Fill in the size of each overlap; return the `starts` and `firsts` of `Cells`."""
-    starts, firsts = np.zeros(bottom - top + 1, np.int64), np.full(bottom - top, -1)
+    starts, firsts = np.zeros(bottom - top + 1, np.int64), np.empty(bottom - top, np.int64)
     spare = np.zeros(right - left, np.uint32)
     for row in range(top, bottom):
         start, at = min(max(left, row + 1), right) if upper else left, starts[row - top]
-        count = right - start
-        full = reach[row] >= count
-        window = overlaps[at : at + count] if full else spare[:count]
-        if full:
-            firsts[row - top] = start
-            for column in range(count):
-                window[column] = 0
+        first, window = open_row(reach[row], start, right, overlaps[at:], spare)
+        count = len(window)
+        if first >= 0:
             for word in range(0, len(bits), 2):
                 a, b = bits[word, row], bits[word + 1, row]
                 if a | b:
@@ -121,9 +118,9 @@ def _overlaps(
                     for column in range(count):
                         window[column] += popcount(a & these[column]) + popcount(b & those[column])
         add_listed(lists, row, start, None, window)
-        if not full:
+        if first < 0:
             count = collect(lists, row, start, window, columns[at:], overlaps[at:])
-        starts[row - top + 1] = at + count
+        firsts[row - top], starts[row - top + 1] = first, at + count
     return starts, firsts
 
 

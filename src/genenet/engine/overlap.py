@@ -120,6 +120,19 @@ def _reach(lists: Lists) -> Ints:
 
 
 @inline
+def open_row(reach: int, start: int, right: int, out: Array, spare: Array) -> tuple[int, Array]:
+    """A row's entry in `Cells.firsts`, and zeros in which to add up its columns from `start` on.
+
+    A full row is added up in its place in `out`; any other in `spare`, for `collect`.
+    """
+    if reach < right - start:
+        return -1, spare[: right - start]
+    for column in range(right - start):
+        out[column] = 0
+    return start, out[: right - start]
+
+
+@inline
 def add_listed(lists: Lists, row: int, start: int, weights: Array | None, window: Array) -> None:
     """Add each listed term of a row, as 1 or its weight, to its genes from `start` on."""
     genes, stop = lists.genes, start + len(window)

@@ -193,8 +193,7 @@ def _wang_lanes(
     terms: Terms, used: Array, sizes: Floats, marks: Array, table: Floats, similar: Floats
 ) -> None:
     for term in used:
-        for lane in range(len(sizes)):
-            similar[term, lane] = 0.0
+        _fill(similar[term], 0.0)
         for at in range(terms.ancestor_starts[term], terms.ancestor_starts[term + 1]):
             above, own = terms.ancestors[at], terms.strengths[at]
             if marks[above]:

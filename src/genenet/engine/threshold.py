@@ -156,8 +156,8 @@ def fill(
             if isinstance(keeper, BestOverall) and keeper.count is None:
                 _refuse_past_memory(keeper.held, "This cut")
 
-    # Genes are in order of size. Backwards, each meets those nearest its own size first. They
-    # tend to score best, so its floor rises early.
+    # Count scorers order genes by size. Backwards, each meets those nearest its own size first.
+    # They tend to score best, so its floor rises early.
     run(scan, tiles[::-1], threads, "scoring")
     return keeper, nodes
 

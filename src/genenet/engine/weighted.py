@@ -19,6 +19,7 @@ from genenet.engine.overlap import (
     add_listed,
     collect,
     largest_first,
+    open_row,
     shared_sums,
 )
 from genenet.engine.source import Tile
@@ -80,17 +81,12 @@ def _sums(
     out: Floats,
 ) -> tuple[Ints, Ints]:
     """Fill in the shared weights; return the `starts` and `firsts` of `Cells`."""
-    starts, firsts = np.zeros(bottom - top + 1, np.int64), np.full(bottom - top, -1)
+    starts, firsts = np.zeros(bottom - top + 1, np.int64), np.empty(bottom - top, np.int64)
     spare = np.zeros(right - left)
     for row in range(top, bottom):
         start, at = min(max(left, row + 1), right) if upper else left, starts[row - top]
-        count = right - start
-        full = reach[row] >= count
-        window = out[at : at + count] if full else spare[:count]
-        if full:
-            firsts[row - top] = start
-            for column in range(count):
-                window[column] = 0.0
+        first, window = open_row(reach[row], start, right, out[at:], spare)
+        count = len(window)
         terms = lists.terms[lists.starts[row] : lists.starts[row + 1]]
         done = 0
         # Four dense terms to a pass: the sums are then read and written a quarter as often.
@@ -112,9 +108,9 @@ def _sums(
                 window[column] += weight if carriers[column] else 0.0
             done += 1
         add_listed(lists, row, start, weights, window)
-        if not full:
+        if first < 0:
             count = collect(lists, row, start, window, columns[at:], out[at:])
-        starts[row - top + 1] = at + count
+        firsts[row - top], starts[row - top + 1] = first, at + count
     return starts, firsts
 
 

@@ -13,6 +13,7 @@ from genenet.arrays import (
     column_sizes,
     distinct,
     entry_rows,
+    key_degrees,
     key_pairs,
     mix,
     name_hashes,
@@ -42,7 +43,7 @@ def mostly_the_same(links: Ints, known: Ints) -> bool:
     if common <= 2:
         return False
     first, second = key_pairs(few)
-    degrees = np.bincount(np.concatenate(key_pairs(many)), minlength=second.max() + 1)
+    degrees = key_degrees(many, second.max() + 1)
     chance = np.minimum(degrees[first] * degrees[second] / (2 * len(many)), 1).sum()
     return bool(2 * (common - chance) >= len(few) - chance)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from genenet.arrays import Ints, among, key_pairs, pair_keys
+from genenet.arrays import Ints, among, key_degrees, pair_keys
 from genenet.engine.scores import Region
 from genenet.engine.tally import Tally
 from genenet.errors import OptionError
@@ -92,7 +92,7 @@ def _made_from_reference(
     if counts is None:
         return False
     # A file has no annotations, but a gene with as many terms as partners gives them away.
-    degrees = np.bincount(np.concatenate(key_pairs(universe.known)), minlength=len(genes))
+    degrees = key_degrees(universe.known, len(genes))
     telling = (counts > 0) & (degrees > 0)
     return bool(len(set(degrees[telling])) > 3 and (counts == degrees)[telling].mean() > 0.8)
 

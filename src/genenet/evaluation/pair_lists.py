@@ -201,9 +201,7 @@ class _Judge:
 
     def _in(self, scores: PairScores) -> Ints:
         """Each gene's row in some scores."""
-        return positions(match_names(scores.node_data, self.genes).positions, len(self.genes) + 1)[
-            :-1
-        ]
+        return positions(match_names(scores.node_data, self.genes).positions, len(self.genes))
 
     def score(self, scores: PairScores | None) -> Floats:
         assert scores is not None

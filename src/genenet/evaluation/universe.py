@@ -5,7 +5,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from genenet.arrays import Ints, Mask, among, distinct, key_pairs, name_hashes, pair_keys, positions
+from genenet.arrays import (
+    Ints,
+    Mask,
+    among,
+    distinct,
+    key_degrees,
+    key_pairs,
+    name_hashes,
+    pair_keys,
+    positions,
+)
 from genenet.engine.scores import Region
 from genenet.errors import InputError, OptionError
 from genenet.names import NameMatch, match_names
@@ -79,7 +89,7 @@ class Universe:
     @property
     def degrees(self) -> Ints:
         """Each node's number of true pairs."""
-        return np.bincount(np.concatenate(key_pairs(self.positives)), minlength=self.size)
+        return key_degrees(self.positives, self.size)
 
     def __repr__(self) -> str:
         return f"<Universe: {self.pairs:,} pairs, {len(self.positives):,} of them true>"

@@ -16,6 +16,7 @@ from genenet.arrays import (
     binary_matrix,
     column_sizes,
     entry_rows,
+    positions,
     ratio,
     stable_order,
 )
@@ -178,7 +179,7 @@ def gsa(
         table = table.assign(**_significance(method, score, draws))
     else:
         table = table.assign(**_parametric(score, len(x) - 2 if null == "t" else None))
-    places = stable_order(order)
+    places = positions(order, len(order))
     by_set = found.matrix.tocsc()
     members = dict(
         zip(set_names, np.split(places[by_set.indices], by_set.indptr[1:-1]), strict=True)

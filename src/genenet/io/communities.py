@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from genenet.annotations import Annotations
-from genenet.community.communities import MODULES, level_sets
+from genenet.community.communities import level_sets
 from genenet.io import formats
 from genenet.io.annotations import read_annotations
 from genenet.io.files import InputFile, PathLike
@@ -32,4 +32,4 @@ def read_sets(path: PathLike, *, level: str = "module", **options: Any) -> Annot
     if table is None:
         return read_annotations(path, **options)
     sets = level_sets(table, level)
-    return replace(sets, account=replace(sets.account, path=str(path), format=MODULES))
+    return replace(sets, account=replace(sets.account, path=str(path)))

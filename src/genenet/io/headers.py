@@ -62,6 +62,10 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def are_row_numbers(cells: list[str]) -> bool:
+    return cells in ([str(n) for n in range(k, k + len(cells))] for k in (0, 1))
+
+
 def shape(cell: str) -> str:
     """How a name is written: `TP53` is `A9`, and `Mdm2` is `Aa9`."""
     if is_number(cell):
@@ -106,9 +110,8 @@ def _made_by_a_program(row: Sequence[str], below: Sequence[Sequence[str]]) -> bo
     """The header that R or pandas writes for nameless columns, row numbers or a matrix."""
     names, firsts = [cell for cell in row if cell], [other[0] for other in below]
     if not row[0] and len(names) == len(row) - 1:
-        counted = firsts in ([str(n + k) for n in range(len(firsts))] for k in (0, 1))
         matrix = len(names) > 1 and all(firsts) and all(map(is_number, below[0][1:]))
-        if counted or (matrix and not any(map(is_number, names))):
+        if are_row_numbers(firsts) or (matrix and not any(map(is_number, names))):
             return True
     cells = [cell for other in below[:50] for cell in other[-len(names) :]]
     if len(names) > 1 and names == [str(n) for n in range(len(names))]:

@@ -124,8 +124,7 @@ class Table:
         return named or f"column {place + 1}"
 
     def _numbered(self, place: int) -> bool:
-        values = self.values(place)
-        return values in ([str(n) for n in range(k, k + len(values))] for k in (0, 1))
+        return headers.are_row_numbers(self.values(place))
 
     @property
     def used(self) -> list[int]:

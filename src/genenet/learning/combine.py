@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genenet.arrays import Array, Floats, Ints, Mask, key_pairs
+from genenet.arrays import Array, Floats, Ints, Mask, key_degrees
 from genenet.engine.scores import PairScores, Region
 from genenet.errors import InputError, OptionError, examples
 from genenet.evaluation.baselines import baselines
@@ -226,7 +226,7 @@ def _learn(
     )
     scores = replace(scores, parameters={**scores.parameters, "learner": learner})
     if len(universe.excluded):  # so that a later evaluation can tell which reference went in
-        partners = np.bincount(np.concatenate(key_pairs(universe.known)), minlength=len(held))
+        partners = key_degrees(universe.known, len(held))
         scores = replace(scores, node_data=scores.node_data.assign(reference_partners=partners))
     table = calibration_table(curves["combined"])
     return Combination(scores, model, evaluation, contributions, table, testing, inner)

@@ -76,7 +76,7 @@ class Vectors:
 
     @classmethod
     def of(cls, sources: Mapping[str, Evidence], learning: bool) -> "Vectors":
-        scores, groups = {}, {}
+        scores, groups, owner = {}, {}, {}
         for name, evidence in sources.items():
             if not isinstance(evidence, Evidence):
                 raise OptionError(
@@ -86,12 +86,11 @@ class Vectors:
                 group = "_".join(filter(None, [name, part]))
                 for scorer, these in found.items():
                     column = "_".join(filter(None, [group, scorer]))
-                    scores[column], groups[column] = these, group
+                    scores[column], groups[column], owner[column] = these, group, name
         tables = {
             n: x.node_data if isinstance(x, PairScores) else x.gene_data for n, x in sources.items()
         }
         genes, places, matches = unite(tables)
-        owner = {c: max((n for n in sources if c.startswith(n)), key=len) for c in scores}
         place = {n: pd.Series(at, tables[n].index) for n, at in zip(sources, places, strict=True)}
         rows = {
             c: positions(place[owner[c]][x.nodes].to_numpy(), len(genes)) for c, x in scores.items()

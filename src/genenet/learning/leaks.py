@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from genenet.arrays import Ints, among, distinct, entry_rows, key_pairs, pair_keys
+from genenet.arrays import Ints, among, distinct, entry_rows, key_pairs, pair_keys, positions
 from genenet.engine.adapters import MatrixSource
 from genenet.engine.scores import PairScores
 from genenet.errors import InputError
@@ -36,9 +36,7 @@ def seal(vectors: Vectors, universe: Universe, seed: int) -> tuple[Vectors, Univ
     hidden, notes = universe.known[held], []
     for column, scores in vectors.scores.items():
         keys, place = _links(scores)
-        union = np.full(len(scores.nodes) + 1, -1)
-        union[vectors.rows[column]] = np.arange(len(vectors.genes))
-        union[-1] = -1
+        union = np.append(positions(vectors.rows[column], len(scores.nodes)), -1)
         linked = keys >= 0
         keys[linked] = pair_keys(*(union[place[end]] for end in key_pairs(keys[linked])))
         links = distinct(keys[keys >= 0])

@@ -14,6 +14,7 @@ from genenet.arrays import (
     distinct,
     key_pairs,
     pair_keys,
+    positions,
 )
 from genenet.engine.scores import PairScores, Region
 from genenet.engine.source import Tile
@@ -73,11 +74,8 @@ def _best(
 ) -> Ints:
     scores, rows = vectors.scores[column], vectors.rows[column]
     lead, rest, within = universe.region.only(rows >= 0)
-    best, back = (
-        best_pairs(scores, Region(rows[lead], rows[rest], within), count, threads),
-        np.zeros(len(scores.nodes), dtype=int),
-    )
-    back[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
+    best = best_pairs(scores, Region(rows[lead], rows[rest], within), count, threads)
+    back = positions(rows, len(scores.nodes))
     return pair_keys(back[best.first], back[best.second])
 
 

@@ -59,7 +59,8 @@ def network_data(network: Network, communities: Communities) -> dict[str, Any]:
     )
     for level in ("community", "module"):
         data[level] = (communities.labels(level) - 1).tolist()
-        data[f"{level}Names"] = list(communities.names.get(level, communities.hubs(level, 2)))
+        names = communities.names.get(level)
+        data[f"{level}Names"] = communities.hubs(level, 2) if names is None else list(names)
     data |= {
         "source": network.source.tolist(),
         "target": network.target.tolist(),

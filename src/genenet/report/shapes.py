@@ -81,13 +81,12 @@ def community_map(communities: Communities, ax: Axes | None = None, *, names: in
     points, labels = network.node_data[["x", "y"]].to_numpy() * [1, -1], communities.labels()
     shown = network.degree > 0 if len(network) else np.ones(len(labels), dtype=bool)
     few = shown.sum() <= 150
-    for number in range(1, min(communities.count(), 300) + 1):
+    numbers = np.arange(1, min(communities.count(), 300) + 1)
+    for number, colour in zip(numbers, community_colours(numbers), strict=True):
         members = points[labels == number]
         centre = (members.min(axis=0) + members.max(axis=0)) / 2
         radius = np.linalg.norm(members - centre, axis=1).max() + NODE_SIZE
-        ax.add_patch(
-            Circle(centre, radius, color=COLOURS[(number - 1) % len(COLOURS)], alpha=0.13, lw=0)
-        )
+        ax.add_patch(Circle(centre, radius, color=colour, alpha=0.13, lw=0))
     if len(network) <= 5000:
         ax.add_collection(
             LineCollection(

@@ -31,7 +31,7 @@ from genenet.names import match_names
 from genenet.scorers.base import Scorer
 from genenet.scorers.catalogue import BUILT_IN, ScorerLike
 from genenet.scorers.explain import joined_terms
-from genenet.scorers.projection import project
+from genenet.scorers.projection import project, second_names
 from genenet.scorers.tails import gamma_tail, hypergeometric
 
 
@@ -168,13 +168,8 @@ class _ProfileScorer(Scorer):
 
     def _rows(self, annotations: Annotations) -> np.ndarray:
         """Where each node is among the first side's entities followed by the second's."""
-        first = self.sides[0].annotations.genes
-        names = first.append(
-            [
-                x.where(~x.isin(first), x + " (2)")
-                for x in (s.annotations.genes for s in self.sides[1:])
-            ]
-        )
+        first, *others = (side.annotations.genes for side in self.sides)
+        names = first.append([second_names(first, genes) for genes in others])
         return np.asarray(names.get_indexer(annotations.genes))
 
     def _stacked(self, kind: str, annotations: Annotations, usable: Mask) -> sparse.csr_array:

@@ -155,14 +155,19 @@ def _gate(least: int, scores: Floats, overlap: Floats) -> Floats:
     return np.where(overlap >= least, scores, 0)
 
 
+def second_names(first: pd.Index, second: pd.Index) -> pd.Index:
+    """The node names of a second set: one that is in the first too gets ` (2)`."""
+    return second.where(~second.isin(first), second + " (2)")
+
+
 def _stack(first: Annotations, second: Annotations) -> Annotations:
-    """Both sets as one table, with a `side` column. A name in both gets ` (2)` in the second."""
+    """Both sets as one table, with a `side` column."""
     if (first.ontology is None) != (second.ontology is None):
         raise InputError("Read both sets with the same ontology, or both without one.")
     match = match_names(second.term_data, first.term_data, what="the second set's terms or targets")
     renamed = second.terms.where(match.positions < 0, first.terms[match.positions])
     term_codes, terms = encode(first.terms.append(renamed))
-    others = second.genes.where(~second.genes.isin(first.genes), second.genes + " (2)")
+    others = second_names(first.genes, second.genes)
     sides = first.gene_data.assign(side="first"), second.gene_data.assign(side="second")
     gene_data = pd.concat([sides[0], sides[1].set_axis(others)]).fillna("")
     gene_codes, genes = encode(gene_data.index)
