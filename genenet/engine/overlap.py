@@ -25,7 +25,7 @@ from genenet._utils.arrays import (
 )
 from genenet._utils.compiled import inline, kernel
 from genenet.engine import source as blocks
-from genenet.engine.scored_cells import LISTED, Cells, count_codes, sieve, spread
+from genenet.engine.scored_cells import LISTED, Cells, sieve, spread
 from genenet.engine.source import Pairs, Source, Tile, in_slices
 
 DENSE_SHARE = 1 / 20  # a term with this share of the genes costs the same either way
@@ -115,10 +115,7 @@ class OverlapSource(Source):
         return Pairs(*sieve(*self.cells(tile, upper=True), tile.top, floor, k))
 
     def spectrum(self, tile: Tile) -> tuple[Floats, Ints | None]:
-        cells = self.cells(tile, upper=True)
-        if cells.codes is None:
-            return cells.values, None
-        return cells.values, count_codes(cells.codes, len(cells.values))
+        return self.cells(tile, upper=True).spectrum()
 
 
 def _unsigned(indices: Ints) -> Array:

@@ -47,6 +47,14 @@ class Region(NamedTuple):
         inside = count * (count - 1) // 2 if self.among_queries else 0
         return count * len(self.targets) + inside
 
+    def partner_counts(self, size: int) -> Ints:
+        """How many of the pairs each of `size` nodes is in."""
+        counts = np.zeros(size, np.int64)
+        other_queries = len(self.queries) - 1 if self.among_queries else 0
+        counts[self.queries] = len(self.targets) + other_queries
+        counts[self.targets] = len(self.queries)
+        return counts
+
     def only(self, keep: Mask) -> "Region":
         """The part whose nodes are marked."""
         return Region(

@@ -32,6 +32,12 @@ class Cells(NamedTuple):
     codes: Array | None
     values: Floats
 
+    def spectrum(self) -> tuple[Floats, Ints | None]:
+        """The scores and, if not once each, how often they occur."""
+        if self.codes is None:
+            return self.values, None
+        return self.values, _count_codes(self.codes, len(self.values))
+
 
 @kernel
 def sieve(
@@ -135,7 +141,7 @@ def spread(
 
 
 @kernel
-def count_codes(codes: Array, size: int) -> Ints:
+def _count_codes(codes: Array, size: int) -> Ints:
     """How many cells have each code."""
     counts = np.zeros(size, np.int64)
     for code in codes:

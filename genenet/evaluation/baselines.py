@@ -17,22 +17,26 @@ LEAST_DIVISOR = 1e-12
 
 
 def baselines(universe: Universe, term_counts: Ints | None) -> tuple[Curve, ...]:
-    """`degree`, where the genes' numbers of terms are known, and `reference-degree`."""
-    curves = []
-    if term_counts is not None:
-        curves.append(product_curve("degree", term_counts, universe))
-    curves.append(product_curve("reference-degree", universe.degrees, universe))
-    return tuple(curves)
+    """The curve of each baseline."""
+    by_name = baseline_values(universe, term_counts)
+    return tuple(product_curve(name, values, universe) for name, values in by_name.items())
+
+
+def baseline_values(universe: Universe, term_counts: Ints | None) -> dict[str, Ints]:
+    """For `degree`, where the genes' numbers of terms are known, and for `reference-degree`."""
+    of_terms = {} if term_counts is None else {"degree": term_counts}
+    return of_terms | {"reference-degree": universe.degrees}
+
+
+def products(values: Ints, keys: Ints) -> Floats:
+    """A baseline's scores of listed pairs."""
+    first, second = key_pairs(keys)
+    return np.asarray(values[first] * values[second], dtype=float)
 
 
 def product_curve(name: str, values: Ints, universe: Universe) -> Curve:
     """Score a pair by the product of its genes' values. Genes of one value are counted together."""
-
-    def products(keys: Ints) -> Floats:
-        first, second = key_pairs(keys)
-        return np.asarray(values[first] * values[second], dtype=float)
-
-    true_scores = products(universe.positives)
+    true_scores = products(values, universe.positives)
     tally = Tally.of(true_scores)
     region = universe.region
     row_values, row_genes = np.unique(values[region.queries].astype(float), return_counts=True)
@@ -46,7 +50,7 @@ def product_curve(name: str, values: Ints, universe: Universe) -> Curve:
         of_two_values = np.triu(np.outer(row_genes, row_genes), 1)
         of_one_value = np.diag(row_genes * (row_genes - 1) // 2)
         tally.add(np.outer(row_values, row_values).ravel(), (of_two_values + of_one_value).ravel())
-    tally.remove(products(universe.excluded))
+    tally.remove(products(values, universe.excluded))
     return Curve.of(name, true_scores, universe.pairs, tally)
 
 
