@@ -1,7 +1,7 @@
 """Scorers side by side, over one universe."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -12,12 +12,15 @@ from genenet._utils.terminal import table_text
 from genenet.data.annotations import Annotations
 from genenet.data.names import NameMatch
 from genenet.data.network import Network
-from genenet.errors import check_counts
+from genenet.errors import check_counts, unknown
+from genenet.evaluation import leave_one_out
 from genenet.evaluation.accuracy import Evaluation
+from genenet.evaluation.baselines import baseline_values
 from genenet.evaluation.circularity import fair_against
 from genenet.evaluation.curve import Curve
-from genenet.evaluation.evaluate import evaluate_scores, score_curve
+from genenet.evaluation.evaluate import evaluation_of
 from genenet.evaluation.holdout import FairTest
+from genenet.evaluation.intervals import interval_table
 from genenet.evaluation.overlap_views import plane_table, response_table
 from genenet.options import analyses, reading, steps
 from genenet.options.arguments import as_list
@@ -37,6 +40,12 @@ COMPARE_OPTIONS = (
 )
 USUAL_SCORERS = ("oscal", "poisson", "ochiai", "glass")
 USUAL_WITH_ONTOLOGY = ("accretion", *USUAL_SCORERS, "simgic", "resnik")
+# The verdicts on a row. Only a baseline can be better than the best scorer.
+BEST, WORSE, BETTER, UNDECIDED = "best scorer", "worse", "better", "too close to call"
+STANDINGS_TITLE = (
+    "Average precision and its difference from the best scorer's, with 95% intervals. "
+    "The degree rows are baselines; reference-degree uses the answers."
+)
 STEADINESS_BANDS = 20
 FIRST_BAND_PAIRS = 100  # fewer would give a PPV that is mostly noise
 
@@ -51,6 +60,8 @@ class Comparison:
         The curves of all the scorers and of the baselines, on the same pairs.
     scorers
         The scorers, in the order given.
+    intervals
+        Each figure of each scorer, and its difference from the best, with 95% intervals.
     plane
         Pairs and PPV in each cell of overlap d and expansion ratio R.
     annotations, parameters, matches
@@ -69,6 +80,7 @@ class Comparison:
 
     evaluation: Evaluation
     scorers: tuple[Scorer, ...]
+    intervals: pd.DataFrame
     plane: pd.DataFrame
     annotations: Annotations
     parameters: Mapping[str, Any]
@@ -82,12 +94,30 @@ class Comparison:
 
     @property
     def metrics(self) -> pd.DataFrame:
-        """The evaluation's metrics, with PPV at equal numbers of calls, and steadiness."""
+        """The figures of each scorer, and then the ends of their 95% intervals."""
         curves = self.evaluation.curves
         table = self.evaluation.metrics
-        for calls in (n for n in self.calls if n <= self.evaluation.pairs):
-            table[f"ppv_at_{calls}"] = [curve.ppv_at(calls) for curve in curves]
-        return table.assign(steadiness=[steadiness(curve) for curve in curves])
+        for name, calls in _tops(self.calls, self.evaluation.pairs).items():
+            table[name] = [curve.ppv_at(calls) for curve in curves]
+        table["steadiness"] = [steadiness(curve) for curve in curves]
+        for figure, rows in self.intervals.groupby("figure", sort=False):
+            table[[f"{figure}_low", f"{figure}_high"]] = rows[["low", "high"]].to_numpy()
+        return table
+
+    def standings(self, figure: str = "average_precision") -> pd.DataFrame:
+        """One figure's rows of `intervals` with a verdict: best first, and the baselines last."""
+        rows = self.intervals[self.intervals["figure"] == figure]
+        if rows.empty:
+            raise unknown("figure", figure, self.intervals["figure"].unique())
+        cases = {
+            BEST: rows["scorer"] == rows["best"],
+            WORSE: rows["difference_high"] < 0,
+            BETTER: rows["difference_low"] > 0,
+        }
+        rows = rows.assign(verdict=np.select(list(cases.values()), list(cases), UNDECIDED))
+        is_baseline = np.arange(len(rows)) >= len(self.scorers)
+        rows = rows.iloc[np.lexsort([-rows["value"], is_baseline])].reset_index(drop=True)
+        return rows.drop(columns=["figure", "best"]).rename(columns={"value": figure})
 
     @property
     def response(self) -> pd.DataFrame:
@@ -98,14 +128,24 @@ class Comparison:
         """The same as `metrics`."""
         return self.metrics
 
+    def point_estimates(self) -> pd.DataFrame:
+        """`metrics` without the intervals, and without what is the same for all scorers."""
+        table = self.metrics.loc[:, :"steadiness"]
+        return table.drop(columns=["pairs", "positives", "base_rate"])
+
     def __repr__(self) -> str:
-        shown = self.metrics.drop(columns=["pairs", "positives", "base_rate", "best_cutoff"])
-        return table_text(shown)
+        figures = table_text(self.point_estimates().drop(columns="best_cutoff"))
+        return f"{figures}\n{STANDINGS_TITLE}\n{table_text(self.standings())}"
 
     def _repr_html_(self) -> str:
         return table_html(
             f"Reference: {self.evaluation.match}", self.metrics, self.evaluation.notes
         )
+
+
+def _tops(calls: Iterable[int], pairs: int) -> dict[str, int]:
+    """The numbers of calls that the universe is large enough for, by the name of their column."""
+    return {f"ppv_at_{number}": number for number in calls if number <= pairs}
 
 
 def steadiness(curve: Curve) -> float:
@@ -156,7 +196,8 @@ def compare(
 
     Returns
     -------
-    The figures of each scorer, beside those of the baselines.
+    The figures of each scorer, beside those of the baselines. Their 95% intervals come from leaving
+    out each gene in turn (the jackknife).
 
     Examples
     --------
@@ -190,16 +231,19 @@ def compare(
     # The held edges depend on names alone, so one universe serves all the scorers.
     tests = (FairTest.of(scores, reference, regulators, seed) for scores in all_scores)
     first_test = next(tests)
-    evaluation = evaluate_scores(first_test)
-    first_curve, *baseline_curves = evaluation.curves
-    other_curves = [score_curve(test.scores, first_test.universe) for test in tests]
-
-    scores = first_test.scores
+    scores, universe = first_test.scores, first_test.universe
     assert scores.annotations is not None  # they were projected
+
+    tops = _tops(calls, universe.pairs)
+    rows = [leave_one_out.of_scores(scores, universe, tops)]
+    rows += [leave_one_out.of_scores(test.scores, universe, tops) for test in tests]
+    for name, values in baseline_values(universe, scores.annotations.gene_size_array).items():
+        rows.append(leave_one_out.of_baseline(name, values, universe, tops))
     return Comparison(
-        evaluation=replace(evaluation, curves=(first_curve, *other_curves, *baseline_curves)),
+        evaluation=evaluation_of(first_test, tuple(row.curve for row in rows)),
         scorers=chosen,
-        plane=plane_table(scores, scores.annotations, first_test.universe),
+        intervals=interval_table(rows, len(chosen), tops),
+        plane=plane_table(scores, scores.annotations, universe),
         annotations=scores.annotations,
         parameters={
             name: scores.parameters[name] for name in projection if name in scores.parameters

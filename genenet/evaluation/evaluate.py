@@ -91,15 +91,20 @@ def evaluate_scores(
     test: FairTest, *, threads: int | None = None, marks: Floats | None = None
 ) -> Evaluation:
     """The curve of all the pairs of a fair test, beside the baselines."""
-    universe = test.universe
+    curve = score_curve(test.scores, test.universe, threads, marks)
     annotations = test.scores.annotations
-    curve = score_curve(test.scores, universe, threads, marks)
     term_counts = annotations.gene_size_array if annotations else None
+    return evaluation_of(test, (curve, *baselines(test.universe, term_counts)))
+
+
+def evaluation_of(test: FairTest, curves: tuple[Curve, ...]) -> Evaluation:
+    """The curves of a fair test, with what a reader should know of that test."""
+    universe = test.universe
     return Evaluation(
-        curves=(curve, *baselines(universe, term_counts)),
+        curves=curves,
         genes=len(universe.region.nodes),
         match=universe.match,
-        notes=cautions(annotations, universe.known, test.edges_held_out),
+        notes=cautions(test.scores.annotations, universe.known, test.edges_held_out),
         words=node_words(test.scores.parameters),
     )
 

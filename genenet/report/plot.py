@@ -10,7 +10,7 @@ from genenet.report.figures.accuracy_plots import (
 from genenet.report.figures.axes import save
 from genenet.report.figures.map_plot import community_map
 from genenet.report.figures.network_plot import network
-from genenet.report.figures.scorer_plots import plane, response
+from genenet.report.figures.scorer_plots import intervals, plane, response
 from genenet.report.figures.set_plots import dot_plot, list_scores, running_sum
 from genenet.report.figures.shape_plots import (
     community_sizes,
@@ -26,6 +26,7 @@ __all__ = [
     "community_sizes",
     "degrees",
     "dot_plot",
+    "intervals",
     "list_scores",
     "network",
     "plane",

@@ -8,8 +8,9 @@ from matplotlib.ticker import FuncFormatter
 
 from genenet._utils.arrays import Floats
 from genenet.errors import unknown
-from genenet.evaluation.accuracy import Evaluation
+from genenet.evaluation.accuracy import BASELINE_WORDS, Evaluation
 from genenet.evaluation.compare import Comparison
+from genenet.graph.layout import COLOURS
 from genenet.options.arguments import checks_kinds
 from genenet.report.figures.accuracy_plots import FEWEST_PAIRS, curve_styles
 from genenet.report.figures.axes import GREY, legend_above, plain, styled
@@ -24,6 +25,43 @@ _BOUND_DECIMALS = 9  # so that one cell's end and the next one's start are the s
 def _scorer_colours(evaluation: Evaluation) -> dict[str, str]:
     """The colours that the scorers have in the figures of accuracy."""
     return {curve.scorer: style["color"] for curve, style in curve_styles(evaluation)}
+
+
+@checks_kinds
+def intervals(
+    comparison: Comparison, ax: Axes | None = None, *, figure: str = "average_precision"
+) -> Axes:
+    """Draw one figure of every scorer with its 95% interval, best first. Baselines are grey.
+
+    Parameters
+    ----------
+    comparison
+        From `compare`.
+    ax
+        The axes to draw on; by default, new ones.
+    figure
+        A column of the metrics, such as `auroc` or `ppv_at_1000`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> import genenet as gn
+    >>> toy = gn.toy_data()
+    >>> ax = gn.plot.intervals(gn.compare(toy.annotations, toy.reference))
+    """
+    table = comparison.standings(figure)
+    ax = styled(ax, figure.replace("_", " "), "")
+    rows = np.arange(len(table))
+    colours = [GREY if name in BASELINE_WORDS else COLOURS[0] for name in table["scorer"]]
+    ax.hlines(rows, table["low"], table["high"], colors=colours)
+    ax.scatter(table[figure], rows, color=colours, s=20)
+    ax.set_yticks(rows, [plain(name, 40) for name in table["scorer"]])
+    ax.set(xlim=(0, None), ylim=(len(table) - 0.5, -0.5))
+    return ax
 
 
 @checks_kinds

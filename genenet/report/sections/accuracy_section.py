@@ -16,6 +16,7 @@ from genenet.report import file_names
 from genenet.report.section import Figure, Section
 
 MOST_PRINTED_CURVES = 7
+METRICS_CAPTION = "All pairs. The degree rows are baselines; reference-degree uses the answers."
 
 
 class NoReferenceSection(Section):
@@ -123,5 +124,4 @@ class AccuracySection(Section):
         return Figure(caption, partial(draw, cut=network.weight.min()))
 
     def shown_tables(self) -> Mapping[str, pd.DataFrame]:
-        caption = "All pairs. The degree rows are baselines; reference-degree uses the answers."
-        return {caption: self.metrics().drop(columns=["pairs", "positives", "base_rate"])}
+        return {METRICS_CAPTION: self.metrics().drop(columns=["pairs", "positives", "base_rate"])}

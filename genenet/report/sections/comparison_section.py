@@ -9,15 +9,33 @@ import pandas as pd
 
 from genenet import report
 from genenet.evaluation.accuracy import percent
-from genenet.evaluation.compare import Comparison
+from genenet.evaluation.compare import BETTER, STANDINGS_TITLE, UNDECIDED, WORSE, Comparison
 from genenet.evaluation.curve import Curve
 from genenet.options.analyses import COMPARISON
 from genenet.options.declaration import methods_sentences
 from genenet.report import file_names
 from genenet.report.section import Figure
-from genenet.report.sections.accuracy_section import AccuracySection
+from genenet.report.sections.accuracy_section import METRICS_CAPTION, AccuracySection
 from genenet.report.sections.score_section import scorer_methods, scoring_methods
 
+BASELINE_NAMES = {
+    "degree": "the degree baseline",
+    "reference-degree": "the reference-degree baseline (which uses the answers)",
+}
+VERDICT_WORDS = {
+    WORSE: "It is clearly ahead of {}.",
+    UNDECIDED: "These genes cannot tell it from {}.",
+    BETTER: "It is clearly behind {}.",
+}
+INTERVALS_METHOD = (
+    "Confidence intervals (95%) came from the jackknife over genes, with the same genes left out "
+    "for all scorers. Those of differences were widened for the number of pairs of scorers "
+    "(Bonferroni)."
+)
+INTERVALS_CAPTION = (
+    "Average precision with 95% intervals. Two scorers can differ clearly though their intervals "
+    "overlap, since they are judged on the same genes: see the table of differences."
+)
 PLANE_CAPTION = (
     "PPV by overlap d and expansion ratio R = √(mn)/d. Each count scorer calls the pairs below "
     "its line, when it calls as many pairs as the reference has."
@@ -42,6 +60,7 @@ class ComparisonSection(AccuracySection):
 
     def tables(self) -> Mapping[str, pd.DataFrame]:
         views = {
+            file_names.INTERVALS: self.comparison.intervals,
             file_names.PLANE: self.comparison.plane,
             file_names.RESPONSE: self.comparison.response,
         }
@@ -59,9 +78,21 @@ class ComparisonSection(AccuracySection):
         surest = max(curves, key=lambda curve: curve.ppv_at(top))
         return [
             f"Of {len(curves)} scorers, {best.scorer} ranks all pairs best (average precision "
-            f"{best.average_precision:.3g}). {surest.scorer} has the surest top: "
-            f"{percent(surest.ppv_at(top))} of its best {top:,} pairs are in the reference."
+            f"{best.average_precision:.3g}). {self._verdicts()}",
+            f"{surest.scorer} has the surest top: {percent(surest.ppv_at(top))} of its best "
+            f"{top:,} pairs are in the reference.",
         ]
+
+    def _verdicts(self) -> str:
+        """Which differences from the best scorer are more than the luck of the genes."""
+        standings = self.comparison.standings()
+        sentences = []
+        for verdict, wording in VERDICT_WORDS.items():
+            names = standings["scorer"][standings["verdict"] == verdict]
+            labelled = [BASELINE_NAMES.get(name, name) for name in names]
+            if labelled:
+                sentences.append(wording.format(", ".join(labelled)))
+        return " ".join(sentences)
 
     def methods(self) -> list[str]:
         return [
@@ -69,11 +100,19 @@ class ComparisonSection(AccuracySection):
             *scoring_methods(self.comparison.parameters),
             *super().methods(),
             *methods_sentences(COMPARISON, {"calls": self.comparison.calls}),
+            INTERVALS_METHOD,
         ]
+
+    def shown_tables(self) -> Mapping[str, pd.DataFrame]:
+        return {
+            STANDINGS_TITLE: self.comparison.standings(),
+            METRICS_CAPTION: self.comparison.point_estimates(),
+        }
 
     def figures(self) -> list[Figure]:
         plot = report.plot
         figures = [
+            Figure(INTERVALS_CAPTION, partial(plot.intervals, self.comparison), wide=True),
             Figure("PPV at equal numbers of calls.", partial(plot.ppv_by_calls, self.evaluation)),
             self.precision_recall(),
             Figure(PLANE_CAPTION, partial(plot.plane, self.comparison)),
