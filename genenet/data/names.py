@@ -28,6 +28,8 @@ NAME_COLUMNS = (*GENE_COLUMNS, "other_case")
 _MARKS_OF_MISSING = ("NA", "N/A", "#N/A", "NaN")
 NO_NAME = ("", "-")
 BY_SYMBOL = "by symbol"  # how `NameMatch` marks the plain matches, which no file lists
+BY_ACCESSION = "by accession"
+IGNORING_CASE = "ignoring letter case"
 NOT_FOUND = "not found"
 _NOWHERE = -1
 _SEVERAL = -2  # in a lookup, a name that two genes have
@@ -91,6 +93,13 @@ class NameMatch:
     def matched(self) -> int:
         """The number of names that have a gene."""
         return int((self.positions >= 0).sum())
+
+    @property
+    def is_accidental(self) -> bool:
+        """Whether no more names matched than two unrelated lists may share."""
+        shorter = min(len(self.names), len(self.among))
+        by_accident = shorter // _ONE_ACCIDENT_IN if shorter >= _LONG_LIST else 0
+        return self.matched <= by_accident
 
     @property
     def counts(self) -> dict[str, int]:
@@ -177,9 +186,7 @@ def match_names(
     [0, 1, -1]
     """
     match = NameLookup(genes).match(names)
-    shorter = min(len(match.names), len(genes))
-    by_accident = shorter // _ONE_ACCIDENT_IN if shorter >= _LONG_LIST else 0
-    if what and match.matched <= by_accident:
+    if what and match.is_accidental:
         how_many = "None of the names"
         if match.matched:
             how_many = f"Only {match.matched:,} of the {len(match.names):,} names"
@@ -204,7 +211,7 @@ class NameLookup:
         """A lookup for each way to match, the most trusted first."""
         return {
             BY_SYMBOL: self.symbols,
-            "by accession": _lookup(_lists(self.genes, "accession")),
+            BY_ACCESSION: _lookup(_lists(self.genes, "accession")),
             "by synonym": _lookup(_lists(self.genes, "synonyms")),
         }
 
@@ -214,7 +221,7 @@ class NameLookup:
 
     @cached_property
     def lower_others(self) -> list[dict[str, int]]:
-        return [_fold(self.exact[way]) for way in ("by accession", "by synonym")]
+        return [_fold(self.exact[way]) for way in (BY_ACCESSION, "by synonym")]
 
     @cached_property
     def case_twins(self) -> set[str]:
@@ -273,19 +280,19 @@ class NameLookup:
     def _find(self, name: str, accessions: list[str], case_matters: set[str]) -> tuple[int, str]:
         """The row of a name that is not a symbol, and the way in which it matched or failed."""
         lower = name.lower()
-        if name in self.exact["by accession"]:
-            return self.exact["by accession"][name], "by accession"
+        if name in self.exact[BY_ACCESSION]:
+            return self.exact[BY_ACCESSION][name], BY_ACCESSION
         synonym_of = self.exact["by synonym"].get(name)
         if synonym_of is not None and (lower in case_matters or self._trusts(name, synonym_of)):
             return synonym_of, "by synonym"
         for lookup in self.exact.values():
             if hits := {lookup[accession] for accession in accessions if accession in lookup}:
-                return (hits.pop() if len(hits) == 1 else _SEVERAL), "by accession"
+                return (hits.pop() if len(hits) == 1 else _SEVERAL), BY_ACCESSION
         if lower in case_matters:
             return _NOWHERE, "differing from another gene by letter case alone"
         for lookup in (self.lower_symbols, *self.lower_others):
             if lower in lookup:
-                return lookup[lower], "ignoring letter case"
+                return lookup[lower], IGNORING_CASE
         return _NOWHERE, "turned into a date" if re.fullmatch(_DATE, lower) else NOT_FOUND
 
     def _trusts(self, synonym: str, row: int) -> bool:
