@@ -9,12 +9,27 @@ from pandas.api.types import infer_dtype
 from genenet.community.communities import level_columns
 from genenet.data.network import Network
 from genenet.errors import OptionError, examples
+from genenet.graph import edge_changes, gene_changes
 from genenet.graph.layout import COLOURS
 
 MISSING_COLOUR = "#B0B0B0"
 # Blue to red through white, and yellow to dark red: both suit colour-blind readers.
 _DIVERGING = ["#2166AC", "#92C5DE", "#FFFFFF", "#F4A582", "#B2182B"]
 _SEQUENTIAL = ["#FFF3B8", "#FDC46B", "#F5843C", "#D53E2A", "#8A0F26"]
+# For the difference of two networks: blue is of the first alone, and orange of the second.
+EDGE_CHANGE_COLOURS = {
+    edge_changes.KEPT: "#888888",
+    edge_changes.LOST: "#0072B2",
+    edge_changes.GAINED: "#E69F00",
+}
+GENE_CHANGE_COLOURS = {
+    gene_changes.REWIRED: "#CC79A7",
+    gene_changes.STABLE: MISSING_COLOUR,
+    gene_changes.NO_EDGES: "#E8E8E8",
+    gene_changes.SEVERAL: "#44AA99",
+    gene_changes.ONLY_FIRST: "#56B4E9",
+    gene_changes.ONLY_SECOND: "#E69F00",
+}
 
 
 class Colouring(NamedTuple):

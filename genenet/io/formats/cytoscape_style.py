@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 
 from genenet.data.network import Network
-from genenet.graph.colouring import MISSING_COLOUR, Colouring, colouring
+from genenet.graph.colouring import (
+    EDGE_CHANGE_COLOURS,
+    GENE_CHANGE_COLOURS,
+    MISSING_COLOUR,
+    Colouring,
+    colouring,
+)
 from genenet.graph.layout import NODE_SIZE, community_colours
 from genenet.io.formats.attributes import column_type
 from genenet.io.writing.text import kind
@@ -46,6 +52,8 @@ def visual_properties(network: Network) -> Json:
         edge_mappings["EDGE_WIDTH"] = _size_mapping(
             "weight", "double", network.weight, _THINNEST_EDGE, _THICKEST_EDGE
         )
+    if by_change := _change_mapping(network.edge_data, EDGE_CHANGE_COLOURS):
+        edge_mappings["EDGE_LINE_COLOR"] = by_change
     defaults: Json = dict(_DEFAULTS)
     node_mappings = _node_mappings(network.node_data)
     if colours := colouring(network):
@@ -77,6 +85,8 @@ def _node_mappings(nodes: pd.DataFrame) -> Json:
         colours = zip(communities.tolist(), community_colours(communities), strict=True)
         rules = [{"v": community, "vp": colour} for community, colour in sorted(colours)]
         mappings["NODE_BACKGROUND_COLOR"] = _mapping("DISCRETE", "community", "integer", rules)
+    if by_change := _change_mapping(nodes, GENE_CHANGE_COLOURS):
+        mappings["NODE_BACKGROUND_COLOR"] = by_change
     if "listed" in nodes:
         rules = [{"v": True, "vp": "diamond"}]
         mappings["NODE_SHAPE"] = _mapping("DISCRETE", "listed", "boolean", rules)
@@ -85,6 +95,14 @@ def _node_mappings(nodes: pd.DataFrame) -> Json:
             "genes", "integer", nodes["genes"], NODE_SIZE / 2, 2 * NODE_SIZE
         )
     return mappings
+
+
+def _change_mapping(table: pd.DataFrame, colours: dict[str, str]) -> Json | None:
+    """Colours for the column `change`, if it is the one that `diff` makes."""
+    if "change" not in table or table.empty or not table["change"].isin(list(colours)).all():
+        return None
+    rules = [{"v": change, "vp": colour} for change, colour in colours.items()]
+    return _mapping("DISCRETE", "change", "string", rules)
 
 
 def _mapping(method: str, column: str, column_type: str, rules: list[Json] | None = None) -> Json:
