@@ -17,6 +17,7 @@ from scipy.sparse import csgraph
 from genenet._utils.arrays import Array, Ints, entry_rows
 from genenet._utils.compiled import inline, kernel
 from genenet._utils.threads import run, slices
+from genenet.community.igraph_bridge import graph, seeded
 from genenet.data.network import Network
 from genenet.errors import LimitError, OptionError
 
@@ -40,9 +41,8 @@ def mcl(network: Network, inflation: float) -> Ints:
         raise OptionError(f"`inflation=` must be above 1, not {inflation}.")
     if not len(network):
         return np.arange(len(network.nodes))
-    flow = _first_flow(network)
-    order = _neighbours_together(flow)
-    flow = flow[order][:, order]
+    order = _neighbours_together(network)
+    flow = _first_flow(network)[order][:, order]
     for _ in range(MOST_ROUNDS):
         flow, unevenness = _next_flow(flow, inflation)
         if unevenness < SETTLED:
@@ -66,10 +66,16 @@ def _largest_in_row(matrix: sparse.csr_array) -> Array:
     return largest[entry_rows(matrix)]
 
 
-def _neighbours_together(flow: sparse.csr_array) -> Ints:
-    """An order of the nodes in which those next to each other flow to much the same places."""
-    order: Ints = csgraph.reverse_cuthill_mckee(flow, symmetric_mode=True)
-    return order
+def _neighbours_together(network: Network) -> Ints:
+    """An order in which adjacent nodes flow to much the same places, which makes `_expand` quick.
+
+    It is that of Louvain's nested communities. It changes nothing but the rounding of sums.
+    """
+    with seeded(0):
+        levels = graph(len(network.nodes), network.source, network.target).community_multilevel(
+            (network.weight / network.weight.max()).tolist(), return_levels=True
+        )
+    return np.lexsort([np.arange(len(network.nodes)), *(level.membership for level in levels)])
 
 
 def _next_flow(flow: sparse.csr_array, inflation: float) -> tuple[sparse.csr_array, float]:
@@ -115,10 +121,12 @@ def _advance(
     lengths = np.zeros(last - first, np.int64)
     new_targets = np.empty(room, np.int32)
     new_flows = np.empty(room, np.float32)
-    one_step = np.zeros((size, LANES), np.float32)
-    two_steps = np.zeros((size, LANES), np.float32)
+    one_step = _aligned_lanes(size)
+    two_steps = _aligned_lanes(size)
     reached = np.empty(size, np.int32)
     rows = np.empty((LANES, size), np.float32)
+    short_row = np.empty(size, np.float32)
+    short_targets = np.empty(size, np.int32)
     filled = 0
     unevenness = 0.0
     for top in range(first, last, LANES):
@@ -126,14 +134,23 @@ def _advance(
         is_reached = _expand(starts, targets, flows, top, lanes, one_step, two_steps)
         count = _collect(two_steps, is_reached, reached, rows)
         for lane in range(lanes):
-            row = rows[lane, :count]
+            listed = _shortlist(rows[lane, :count], reached, short_row, short_targets)
+            row = short_row[:listed]
             length, uneven = _inflate(
-                row, reached, _floor(row), inflation, new_targets[filled:], new_flows[filled:]
+                row, short_targets, _floor(row), inflation, new_targets[filled:], new_flows[filled:]
             )
             lengths[top + lane - first] = length
             filled += length
             unevenness = max(unevenness, uneven)
     return lengths, new_targets[:filled].copy(), new_flows[:filled].copy(), unevenness
+
+
+@inline
+def _aligned_lanes(size: int) -> Array:
+    """Zeros, a row of lanes for each node, placed so that no row straddles two lines of cache."""
+    spare = np.zeros((size + 1) * LANES, np.float32)
+    start = LANES - np.int64(spare.ctypes.data) // spare.itemsize % LANES
+    return spare[start : start + size * LANES].reshape((size, LANES))
 
 
 @inline
@@ -216,6 +233,38 @@ def _collect(two_steps: Array, is_reached: Array, reached: Array, rows: Array) -
 
 
 @inline
+def _shortlist(row: Array, reached: Array, short_row: Array, short_targets: Array) -> int:
+    """Copy the flows that pruning may keep, mostly a small part, and return their number."""
+    bound = np.float32(SMALLEST_FLOW)
+    listed = _copy_reaching(row, reached, bound, short_row, short_targets)
+    if listed >= RECOVERED or short_row[:listed].sum() > ENOUGH_FLOW + SMALLEST_FLOW:
+        return listed
+    while bound > NEGLIGIBLE * SMALLEST_FLOW and _count_reaching(row, bound) < RECOVERED:
+        bound = np.float32(bound / 2)
+    return _copy_reaching(row, reached, bound, short_row, short_targets)
+
+
+@inline
+def _copy_reaching(
+    row: Array, reached: Array, floor: float, short_row: Array, short_targets: Array
+) -> int:
+    listed = np.uint64(0)
+    for at in range(len(row)):  # a flow that falls short is overwritten: quicker than a branch
+        short_row[listed] = row[at]
+        short_targets[listed] = reached[at]
+        listed += np.uint64(row[at] >= floor)
+    return np.int64(listed)
+
+
+@inline
+def _count_reaching(row: Array, floor: float) -> int:
+    count = np.int32(0)
+    for at in range(len(row)):
+        count = np.int32(count + (row[at] >= floor))
+    return count
+
+
+@inline
 def _floor(row: Array) -> float:
     """The smallest flow that pruning leaves in a row."""
     floor = np.float32(SMALLEST_FLOW)
@@ -247,14 +296,10 @@ def _nth_largest(row: Array, rank: int) -> float:
     Positive floats sort as their bits do, so it is found bit by bit. Counting has no branches,
     which makes that quicker than partitioning the row.
     """
-    bits = row.view(np.int32)
     floor = np.int32(0)
     for bit in range(29, -1, -1):  # no flow reaches 2, which is bit 30
         trial = np.int32(floor | 1 << bit)
-        count = np.int32(0)
-        for at in range(len(bits)):
-            count = np.int32(count + (bits[at] >= trial))
-        if count >= rank:
+        if _count_reaching(row, np.int32(trial).view(np.float32)) >= rank:
             floor = trial
     return np.int32(floor).view(np.float32)
 
