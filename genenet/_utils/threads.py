@@ -45,7 +45,7 @@ def stream(
     """Yield `work(task)` for each task.
 
     The pool lives for one call, so a forked process inherits no dead threads, and the caller's
-    thread only waits, so Ctrl-C reaches it at once.
+    thread only waits, so in a notebook Ctrl-C stops it once the tasks under way have ended.
     """
     count = thread_count(threads)
     pool = ThreadPoolExecutor(count)

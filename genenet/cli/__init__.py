@@ -4,12 +4,13 @@ import atexit
 import gc
 import logging
 import pkgutil
-import signal
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 
 import click
 
+from genenet._utils.signals import stopping_at_once
 from genenet.cli import commands
 from genenet.errors import GenenetError
 from genenet.version import __version__
@@ -34,10 +35,15 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake gives one message and the status 2."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    # A program that passes arguments, or a notebook's `%run`, keeps its own handling of signals.
+    owns_process = arguments is None and "IPython" not in sys.modules
+    with stopping_at_once() if owns_process else nullcontext():
+        _run(sys.argv[1:] if arguments is None else arguments)
+
+
+def _run(arguments: list[str]) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("genenet").setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to remove drafts
     # Searching the imported libraries for garbage, at the start and at exit, would take up much
     # of a short run.
     gc.set_threshold(1_000_000)

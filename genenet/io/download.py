@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from genenet._utils.checksum import checksum
+from genenet._utils.signals import stopping_tidily
 from genenet.errors import GenenetError, InputError, OptionError, unknown
 from genenet.io.files import InputFile, PathLike
 from genenet.io.formats import detection
@@ -118,7 +119,7 @@ def _is_whole(path: Path, address: str) -> bool:
 
 def _fetch(address: str, path: Path, expected: str, taxon: str) -> None:
     """Nothing enters the cache until it has arrived whole and proved to be what was asked for."""
-    with TemporaryDirectory() as scratch:
+    with stopping_tidily(), TemporaryDirectory() as scratch:
         draft = Path(scratch, path.name)
         write_files(scratch, {draft.name: _receive(address)})
         try:

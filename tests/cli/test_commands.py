@@ -258,5 +258,5 @@ def test_ctrl_c(write, tmp_path):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate()[1]
-    assert process.returncode == 130
+    assert process.returncode == -signal.SIGINT  # which a shell shows as 130
     assert not (tmp_path / "out").exists()

@@ -196,7 +196,7 @@ def test_a_fault_in_mid_write_changes_nothing(tmp_path, fault, nameless, monkeyp
         raise fault
 
     if not nameless:
-        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+        monkeypatch.setattr(os, "O_TMPFILE", 0, raising=False)
     write_files(tmp_path, {"a": [b"old"], "b": [b"old"]})
     with pytest.raises((gn.OutputError, KeyboardInterrupt)):
         write_files(tmp_path, {"a": [b"new"], "b": failing()})

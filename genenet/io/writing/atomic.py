@@ -2,15 +2,15 @@
 
 import os
 import shutil
-import signal
-import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryFile
 from typing import IO
 
+from genenet._utils.signals import stopping_tidily, uninterrupted
 from genenet.errors import OutputError
 from genenet.io.files import PathLike
 
@@ -62,27 +62,33 @@ def _write(contents: Mapping[Path, Content], stale: Callable[[], list[Path]]) ->
     folder = next(iter(contents)).parent
     try:
         with ExitStack() as stack:
-            drafts = {}
             handles = {}
             for path, content in contents.items():
                 if path.exists() and not path.is_file():
                     raise OutputError(f"{path} exists and is not a file. Choose another name.")
                 path.parent.mkdir(parents=True, exist_ok=True)
-                drafts[path] = _hidden_beside(path, "part")
-                stack.callback(drafts[path].unlink, missing_ok=True)
-                handles[path] = stack.enter_context(_open_draft(drafts[path]))
+                handles[path] = stack.enter_context(_open_draft(path.parent))
                 handles[path].writelines(content)
                 handles[path].flush()
-            with _locked(folder), _uninterrupted():
+            with _locked(folder):
                 unwanted = [path for path in stale() if path not in contents]
-                for path, handle in handles.items():
-                    _name_draft(drafts[path], handle)
-                _swap(drafts, unwanted)
+                _put_in_place(handles, unwanted)
     except OSError as error:
         raise OutputError(
             f"Could not write in {folder}: {error.strerror or error}. "
             "Earlier results are unchanged."
         ) from error
+
+
+def _put_in_place(handles: Mapping[Path, IO[bytes]], unwanted: list[Path]) -> None:
+    """Name the drafts and swap them in. Only here is there anything to remove after a signal."""
+    drafts = {path: _hidden_beside(path, "part") for path in handles}
+    with stopping_tidily(), ExitStack() as stack:
+        for path, handle in handles.items():
+            stack.callback(drafts[path].unlink, missing_ok=True)
+            _name_draft(drafts[path], handle)
+        with uninterrupted():
+            _swap(drafts, unwanted)
 
 
 def _swap(drafts: Mapping[Path, Path], unwanted: list[Path]) -> None:
@@ -140,23 +146,31 @@ def _hidden_beside(path: Path, ending: str) -> Path:
     return path.with_name(f".{path.name[:100]}.{token_hex(4)}.{ending}")
 
 
-def _open_draft(draft: Path) -> IO[bytes]:
-    """Where the system allows, a file with no name yet: even a kill then leaves nothing behind."""
-    if hasattr(os, "O_TMPFILE") and os.path.isdir("/proc/self/fd"):
-        with suppress(OSError):
-            return open(os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
-    return draft.open("xb")
+def _open_draft(folder: Path) -> IO[bytes]:
+    """A file that the system removes when the process ends, so even a kill leaves nothing."""
+    if hasattr(os, "O_TMPFILE"):
+        with suppress(OSError):  # unlike a TemporaryFile, this kind can be given a name later
+            return open(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
+    return TemporaryFile(dir=folder)
 
 
 def _name_draft(draft: Path, handle: IO[bytes]) -> None:
-    """Close a draft, giving it its name first if `_open_draft` left it without one."""
-    if not draft.exists():
-        descriptors = os.open("/proc/self/fd", os.O_RDONLY)
+    """Give a draft's bytes a name, and close it."""
+    with handle:
         try:
-            os.link(str(handle.fileno()), draft, src_dir_fd=descriptors)
-        finally:
-            os.close(descriptors)
-    handle.close()
+            _link_open_file(handle, draft)
+        except OSError:  # only Linux can, and not on every file system
+            handle.seek(0)
+            with draft.open("xb") as named:
+                shutil.copyfileobj(handle, named)
+
+
+def _link_open_file(handle: IO[bytes], name: Path) -> None:
+    descriptors = os.open("/proc/self/fd", os.O_RDONLY)
+    try:
+        os.link(str(handle.fileno()), name, src_dir_fd=descriptors)
+    finally:
+        os.close(descriptors)
 
 
 @contextmanager
@@ -171,21 +185,3 @@ def _locked(folder: Path) -> Iterator[None]:
             with suppress(OSError):  # some network file systems have no locks
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Put off Ctrl-C and a polite kill for the moment that the renames take."""
-    caught: list[int] = []
-    handlers = {}
-    if threading.current_thread() is threading.main_thread():  # no other may handle signals
-        for number in (signal.SIGINT, signal.SIGTERM):
-            if signal.getsignal(number) is not None:  # one set outside Python cannot be put back
-                handlers[number] = signal.signal(number, lambda sent, _: caught.append(sent))
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        for received in caught:
-            signal.raise_signal(received)
