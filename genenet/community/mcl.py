@@ -9,7 +9,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir  # type: ignore[import-untyped, unused-ignore]
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba.extending import intrinsic
 from scipy import sparse
 from scipy.sparse import csgraph
@@ -33,6 +33,7 @@ SETTLED = 1e-4  # the unevenness of a row, see `_inflate`, at which it has reach
 NEGLIGIBLE = 1e-8
 LANES = 16  # rows that are expanded together: 32-bit numbers that fill one line of the cache
 ROWS_PER_TASK = 64 * LANES
+DENSE_WALKS = 4  # with more walks than this for each node, noting where they end does not pay
 
 
 def mcl(network: Network, inflation: float) -> Ints:
@@ -170,20 +171,25 @@ def _expand(
     """
     size = len(one_step)
     is_passed = np.zeros(size, np.bool_)
-    is_reached = np.zeros(size, np.bool_)
     for lane in range(lanes):
         for entry in range(starts[top + lane], starts[top + lane + 1]):
             one_step[targets[entry], lane] = flows[entry]
             is_passed[targets[entry]] = True
+    walks = 0
+    for via in range(size):
+        walks += is_passed[via] * (starts[via + 1] - starts[via])
+    is_dense = walks > DENSE_WALKS * size
+    is_reached = np.full(size, is_dense)
     for via in range(size):
         if not is_passed[via]:
             continue
         onward_targets = targets[starts[via] : starts[via + 1]]
         onward_flows = flows[starts[via] : starts[via + 1]]
         for entry in range(len(onward_targets)):
-            target = onward_targets[entry]
-            _add_lanes(two_steps, target, one_step, via, onward_flows[entry])
-            is_reached[target] = True
+            _add_lanes(two_steps, onward_targets[entry], one_step, via, onward_flows[entry])
+        if not is_dense:
+            for target in onward_targets:
+                is_reached[target] = True
         for lane in range(LANES):
             one_step[via, lane] = 0
     return is_reached
@@ -237,7 +243,9 @@ def _shortlist(row: Array, reached: Array, short_row: Array, short_targets: Arra
     """Copy the flows that pruning may keep, mostly a small part, and return their number."""
     bound = np.float32(SMALLEST_FLOW)
     listed = _copy_reaching(row, reached, bound, short_row, short_targets)
-    if listed >= RECOVERED or short_row[:listed].sum() > ENOUGH_FLOW + SMALLEST_FLOW:
+    # SMALLEST_FLOW is here a margin for the rounding of the sum.
+    needs_no_more = listed <= SELECTED and short_row[:listed].sum() > ENOUGH_FLOW + SMALLEST_FLOW
+    if needs_no_more or listed >= RECOVERED:
         return listed
     while bound > NEGLIGIBLE * SMALLEST_FLOW and _count_reaching(row, bound) < RECOVERED:
         bound = np.float32(bound / 2)
@@ -246,26 +254,26 @@ def _shortlist(row: Array, reached: Array, short_row: Array, short_targets: Arra
 
 @inline
 def _copy_reaching(
-    row: Array, reached: Array, floor: float, short_row: Array, short_targets: Array
+    row: Array, reached: Array, floor: np.float32, short_row: Array, short_targets: Array
 ) -> int:
     listed = np.uint64(0)
     for at in range(len(row)):  # a flow that falls short is overwritten: quicker than a branch
         short_row[listed] = row[at]
         short_targets[listed] = reached[at]
         listed += np.uint64(row[at] >= floor)
-    return np.int64(listed)
+    return int(np.int64(listed))
 
 
 @inline
-def _count_reaching(row: Array, floor: float) -> int:
+def _count_reaching(row: Array, floor: np.float32) -> int:
     count = np.int32(0)
     for at in range(len(row)):
         count = np.int32(count + (row[at] >= floor))
-    return count
+    return int(count)
 
 
 @inline
-def _floor(row: Array) -> float:
+def _floor(row: Array) -> np.float32:
     """The smallest flow that pruning leaves in a row."""
     floor = np.float32(SMALLEST_FLOW)
     count, total = _reaching(row, floor)
@@ -279,7 +287,7 @@ def _floor(row: Array) -> float:
 
 
 @inline
-def _reaching(row: Array, floor: float) -> tuple[int, float]:
+def _reaching(row: Array, floor: np.float32) -> tuple[int, float]:
     """The number and the sum of the flows that reach a floor."""
     count = 0
     total = 0.0
@@ -290,7 +298,7 @@ def _reaching(row: Array, floor: float) -> tuple[int, float]:
 
 
 @inline
-def _nth_largest(row: Array, rank: int) -> float:
+def _nth_largest(row: Array, rank: int) -> np.float32:
     """The largest floor that `rank` flows reach, or 0 if there are fewer.
 
     Positive floats sort as their bits do, so it is found bit by bit. Counting has no branches,
@@ -306,7 +314,7 @@ def _nth_largest(row: Array, rank: int) -> float:
 
 @inline
 def _inflate(
-    row: Array, reached: Array, floor: float, inflation: float, targets: Array, flows: Array
+    row: Array, reached: Array, floor: np.float32, inflation: float, targets: Array, flows: Array
 ) -> tuple[int, float]:
     """Write the flows that reach the floor, inflated and with a sum of 1.
 
@@ -336,4 +344,4 @@ def _inflate(
         length += 1
     for at in range(length):
         flows[at] /= inflated_total
-    return length, largest * total / squares - 1
+    return length, float(largest * total / squares - 1)
