@@ -61,7 +61,7 @@ def _run(arguments: list[str]) -> None:
         status = 2
     except MemoryError:
         click.echo(
-            "Error: Out of memory. Use a tighter cut, fewer genes, or --max-term-size.", err=True
+            "Error: Out of memory. Use a smaller input, or a machine with more memory.", err=True
         )
         status = 2
     sys.exit(status)
