@@ -8,17 +8,20 @@ import pandas as pd
 from scipy import sparse
 
 from genenet._utils.arrays import (
+    Floats,
     Ints,
     Mask,
     binary_matrix,
     column_sizes,
     entry_rows,
     overlaps,
+    ratio,
     row_sizes,
     run_starts,
     unique_rows,
 )
 from genenet.community.communities import Communities
+from genenet.community.recovery_intervals import interval, resampled_shares
 from genenet.data.annotations import Annotations
 from genenet.data.given_genes import Genes, sets_from_mapping
 from genenet.data.names import NameMatch, match_names
@@ -77,21 +80,90 @@ class Recovery(NamedTuple):
     recall_of_large: float
 
 
+class Matching(NamedTuple):
+    """How the groups of three or more genes meet the known sets."""
+
+    group: Ints
+    known_set: Ints
+    jaccard: Floats
+    """With `group` and `known_set`, an entry for each pair that shares a gene."""
+    is_found: Mask
+    """For each set."""
+    finds_a_set: Mask
+    is_judged: Mask
+    """For each group."""
+
+    @classmethod
+    def of(cls, groups: sparse.csr_array, known: KnownSets) -> "Matching":
+        groups = groups[row_sizes(groups) >= SMALLEST]
+        group, known_set, jaccard = _jaccards(groups, known.members)
+        matches = jaccard >= MATCH
+        is_found = np.isin(np.arange(len(known.ids)), known_set[matches])
+        finds_a_set = np.isin(np.arange(groups.shape[0]), group[matches])
+        # A group of mostly unknown genes may be a complex that nobody has listed: it is not judged.
+        is_judged = 2 * (groups @ known.in_some_set.astype(int)) >= row_sizes(groups)
+        return cls(group, known_set, jaccard, is_found, finds_a_set, is_judged)
+
+
+def _jaccards(first: sparse.csr_array, second: sparse.csr_array) -> tuple[Ints, Ints, Floats]:
+    """Each row of the first and row of the second that share a gene, and their Jaccard index."""
+    first_row, second_row, d, m, n = overlaps(first, second.T.tocsr())
+    return first_row, second_row, d / (m + n - d)
+
+
 def recovery(groups: sparse.csr_array, known: KnownSets) -> Recovery:
     """Judge any groups, given as rows over the nodes."""
-    groups = groups[row_sizes(groups) >= SMALLEST]
-    group, known_set, d, m, n = overlaps(groups, known.members.T.tocsr())
-    matches = d / (m + n - d) >= MATCH
-    is_found = np.isin(np.arange(len(known.ids)), known_set[matches])
-    finds_a_set = np.isin(np.arange(groups.shape[0]), group[matches])
-    # A group of mostly unknown genes may be a complex that nobody has listed, so it is not judged.
-    is_judged = 2 * (groups @ known.in_some_set.astype(int)) >= row_sizes(groups)
+    matching = Matching.of(groups, known)
+    is_found = matching.is_found
     is_large = row_sizes(known.members) >= LARGE
 
     recall = is_found.mean()
-    precision = finds_a_set[is_judged].sum() / max(is_judged.sum(), 1)
+    precision = matching.finds_a_set[matching.is_judged].sum() / max(matching.is_judged.sum(), 1)
     f1 = 2 * recall * precision / (recall + precision or 1)
     return Recovery(recall, precision, f1, is_found[is_large].mean() if is_large.any() else np.nan)
+
+
+def recovery_intervals(groups: sparse.csr_array, known: KnownSets, seed: int) -> dict[str, float]:
+    """A `_low` and a `_high` for each figure of `recovery`."""
+    matching = Matching.of(groups, known)
+    set_family, group_family = _families(matching, known)
+    is_large = row_sizes(known.members) >= LARGE
+    shares = [
+        (set_family, matching.is_found),
+        (group_family[matching.is_judged], matching.finds_a_set[matching.is_judged]),
+        (set_family[is_large], matching.is_found[is_large]),
+    ]
+    recall, precision, recall_of_large = resampled_shares(shares, seed)
+    intervals = {
+        "recall": interval(recall),
+        "precision": interval(precision),
+        "f1": interval(ratio(2 * recall * precision, recall + precision)),
+        "recall_of_large": interval(recall_of_large) if is_large.any() else (np.nan, np.nan),
+    }
+    columns = {}
+    for figure, (low, high) in intervals.items():
+        columns[f"{figure}_low"] = low
+        columns[f"{figure}_high"] = high
+    return columns
+
+
+def _families(matching: Matching, known: KnownSets) -> tuple[Ints, Ints]:
+    """The family of each set, and of each group: those that succeed or fail together."""
+    from scipy.sparse.csgraph import connected_components
+
+    one_set, other_set, jaccard = _jaccards(known.members, known.members)
+    are_variants = jaccard >= MATCH
+
+    best_first = np.lexsort((-matching.jaccard, matching.group))
+    is_tied = matching.jaccard >= MATCH
+    is_tied[best_first[run_starts(matching.group[best_first])]] = True
+
+    sets = len(known.ids)  # the groups are numbered after them
+    size = sets + len(matching.is_judged)
+    first = np.append(one_set[are_variants], sets + matching.group[is_tied])
+    second = np.append(other_set[are_variants], matching.known_set[is_tied])
+    _, family = connected_components(binary_matrix(first, second, (size, size)), directed=False)
+    return family[:sets], family[sets:]
 
 
 @declared((SEED,))
@@ -121,7 +193,8 @@ def match_known(
     -------
     A row per level, one for all the groups of `modules.gmt`, and one for the terms of 3 to 200
     genes taken as groups (for GO, another for its complexes). `recall_of_large` is for sets of 8
-    or more. The `random_` columns are the mean of ten shuffles of the genes.
+    or more. The `random_` columns are the mean of ten shuffles of the genes. The `_low` and `_high`
+    columns are 95% intervals, from resampling the known sets with the groups that fit them.
 
     Examples
     --------
@@ -155,6 +228,7 @@ def match_known(
                 "random_recall": chance.recall,
                 "random_precision": chance.precision,
                 "random_f1": chance.f1,
+                **recovery_intervals(groups, sets, seed),
             }
         )
     return pd.DataFrame(table)
