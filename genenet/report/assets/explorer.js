@@ -34,11 +34,23 @@ pageData().then((data) => {
   const groupLink = (level, number) => link(data[level + "Names"][number], level, number);
   const geneList = (genes) => element("div", { class: `genes ${words.node}s` }, genes.slice(0, 3000).map(geneLink),
     genes.length > 3000 && `and ${count(genes.length - 3000)} more`);
-  const groupTable = (level, numbers) => table([words[level] ?? level, `#${words.node}s`], numbers.slice(0, 1000).map((number) => {
-    const genes = data.groups[level][number].genes;
-    return [element("div", { class: "named" }, groupDot(genes[0]), groupLink(level, number)), count(genes.length)];
-  }));
+  const hasStability = (level) => data.stability?.level === level;
+  const stabilityNote = (value) => Number.isFinite(value) &&
+    element("p", { class: "stability" }, `Stability ${value.toFixed(2)} of 1, over ${data.stability.seeds} seeds`);
+  const groupStability = (level, number) => hasStability(level) && stabilityNote(data.stability.ofGroups[number]);
   const otherEnd = (edge, gene) => data.source[edge] + data.target[edge] - gene;
+
+  function groupTable(level, numbers) {
+    const columns = [words[level] ?? level, `#${words.node}s`];
+    if (hasStability(level)) columns.push("#stability");
+    const rows = numbers.slice(0, 1000).map((number) => {
+      const genes = data.groups[level][number].genes;
+      const row = [element("div", { class: "named" }, groupDot(genes[0]), groupLink(level, number)), count(genes.length)];
+      if (hasStability(level)) row.push(data.stability.ofGroups[number].toFixed(2));
+      return row;
+    });
+    return table(columns, rows);
+  }
 
   function showLegend({ column, isScale, labels, colours, missing }) {
     const entry = (label, colour) => element("div", {}, element("span", { class: "dot", style: `background:${colour}` }), label);
@@ -77,6 +89,7 @@ pageData().then((data) => {
       .filter((module) => data.groups.module[module].genes.length > 1).sort((a, b) => a - b);
     show(null, -1, trail(disc.genes[0], []), heading(groupDot(disc.genes[0]), data.communityNames[number]),
       quiet(`${data.genesBehind ? "A theme" : `Community ${number + 1}`}: ${count(disc.genes.length)} ${words.node}s`),
+      groupStability("community", number),
       modules.length > 0 && data.groups.module[modules[0]].genes.length < disc.genes.length && [groupTable("module", modules), heading(`${capital(words.node)}s`)],
       data.genesBehind && [heading(`The ${count(data.genesBehind[number].length)} genes behind it`),
         quiet("Those in most of its sets come first."), element("p", {}, data.genesBehind[number].join(", ")), heading("Sets")],
@@ -88,7 +101,7 @@ pageData().then((data) => {
     const disc = data.groups.module[number];
     const edges = disc.genes.flatMap((gene) => data.edgesOf[gene].filter((edge) => data.source[edge] === gene && data.module[data.target[edge]] === number));
     show(null, -1, trail(disc.genes[0], ["community"]), heading(groupDot(disc.genes[0]), data.moduleNames[number]),
-      quiet(`Module ${number + 1}: ${count(disc.genes.length)} ${words.node}s`), geneList(disc.genes),
+      quiet(`Module ${number + 1}: ${count(disc.genes.length)} ${words.node}s`), groupStability("module", number), geneList(disc.genes),
       edgeTable(edges.sort((a, b) => a - b), "edge", (edge) => `${data.genes[data.source[edge]]} – ${data.genes[data.target[edge]]}`));
     map.fit(disc, 1.5);
   }
@@ -120,6 +133,7 @@ pageData().then((data) => {
     const edges = data.edgesOf[gene];
     show(gene, -1, trail(gene, data.nested ? ["community", "module"] : ["community"]), heading(dot(gene), data.genes[gene]),
       data.colouring && element("p", {}, `${data.colouring.column}: ${data.colouring.values[gene]}`),
+      stabilityNote(data.stability?.ofGenes[gene]),
       quiet(data.description?.[gene] ?? ""), data.synonyms?.[gene] ? quiet("Also called ", data.synonyms[gene].replaceAll("|", ", ")) : null,
       edges.length ? [star(gene), edgeTable(edges, "neighbour", (edge) => [dot(otherEnd(edge, gene)), geneLink(otherEnd(edge, gene))])] : "It has no edges.");
     map.fit({ x: data.x[gene], y: data.y[gene], radius: data.nodeSize * 14 });
