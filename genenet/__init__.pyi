@@ -5,7 +5,7 @@ from .community.communities import Communities as Communities
 from .community.known_sets import best_modules as best_modules
 from .community.known_sets import match_known as match_known
 from .community.modules import local_weights as local_weights
-from .community.studies import Stability as Stability
+from .community.seed_stability import Stability as Stability
 from .community.studies import modularity_vs_random as modularity_vs_random
 from .community.studies import stability as stability
 from .community.studies import sweep_resolution as sweep_resolution

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from genenet._utils.arrays import Ints, Mask
 from genenet.community.communities import Communities, by_size
-from genenet.community.methods import METHODS, method_name, partition
+from genenet.community.methods import METHODS, Settings, partition
 from genenet.community.modules import find_modules
 from genenet.community.naming import name_communities
 from genenet.data.annotations import Annotations
@@ -27,7 +27,8 @@ def cluster(
     network: Network | Sequence[Network],
     *,
     method: str = "leiden",
-    resolution: float = 1.0,
+    resolution: float | None = None,
+    inflation: float | None = None,
     max_size: int | None = None,
     split: bool | None = None,
     annotations: Annotations | None = None,
@@ -43,7 +44,7 @@ def cluster(
     network
         A network. Several give one multiplex partition, in which each counts equally.
     method
-        Such as `leiden`, `louvain`, `cpm` or `infomap`. `genenet cluster -h` lists them all.
+        Such as `leiden`, `louvain`, `cpm` or `mcl`. `genenet cluster -h` lists them all.
     annotations
         Name the groups after these terms; by default, after those that the network was made from,
         or else after their hubs.
@@ -59,32 +60,71 @@ def cluster(
     >>> communities.count()
     6
     """
-    method = method_name(method)
-    if split is None:
-        split = METHODS[method].splits
-    whole, layers = _overlay(as_layers(network))
-    grouped = _without_hub_bias(whole)
-    if len(layers) == 1:
-        layers = [grouped]
-    if not len(whole.nodes):
-        raise InputError(f"There are no {whole.node_word}s to cluster in {whole.account.label}.")
+    settings = Settings(method, resolution, inflation, max_size, seed)
+    return Clusterer(network).named_communities(settings, split, annotations)
 
-    # Isolated nodes are left out, so that an edge list clusters as its network does.
-    linked = whole.degree_array > 0
-    layers = [replace(layer, annotations=None).take_nodes(linked) for layer in layers]
-    coarsest = partition(layers, method, resolution, max_size, seed)
-    levels = pd.DataFrame({"community": _with_isolated(coarsest, linked)}, whole.nodes)
-    parameters = {
-        "method": method,
-        "resolution": resolution,
-        "max_size": max_size,
-        "split": split,
-        "seed": seed,
-    }
-    communities = Communities(whole, levels.assign(module=levels["community"]), parameters)
-    if split and len(whole):
-        communities = _with_modules(communities, grouped, seed)
-    return name_communities(communities, annotations or whole.annotations)
+
+class Clusterer:
+    """Clusters one network in many ways, and never twice in the same way."""
+
+    def __init__(self, network: Network | Sequence[Network]) -> None:
+        whole, layers = _overlay(as_layers(network))
+        if not len(whole.nodes):
+            raise InputError(
+                f"There are no {whole.node_word}s to cluster in {whole.account.label}."
+            )
+        self.network = whole
+        self._grouped = _without_hub_bias(whole)
+        if len(layers) == 1:
+            layers = [self._grouped]
+        # Isolated nodes are left out, so that an edge list clusters as its network does.
+        self._linked = whole.degree_array > 0
+        self._layers = [replace(one, annotations=None).take_nodes(self._linked) for one in layers]
+        self._partitions: dict[Settings, Ints] = {}
+        self._with_modules: dict[Settings, Communities] = {}
+
+    def fitted(self, settings: Settings) -> Settings:
+        """The settings with their defaults for this network. What cannot be run is refused."""
+        return settings.fitted_to(self._layers)
+
+    def _partition(self, settings: Settings) -> Ints:
+        """The labels of the linked nodes."""
+        if not METHODS[settings.method].uses_seed:
+            settings = replace(settings, seed=0)
+        if settings not in self._partitions:
+            self._partitions[settings] = partition(self._layers, settings)
+        return self._partitions[settings]
+
+    def communities(self, settings: Settings, split: bool | None = False) -> Communities:
+        """Without names. With `split=None`, the method decides whether to look for modules."""
+        settings = self.fitted(settings)
+        if split is None:
+            split = METHODS[settings.method].splits
+        labels = _with_isolated(self._partition(settings), self._linked)
+        levels = pd.DataFrame({"community": labels, "module": labels}, self.network.nodes)
+        flat = Communities(self.network, levels, {**settings.as_dict(), "split": split})
+        if not split or not len(self.network):
+            return flat
+        if settings not in self._with_modules:
+            self._with_modules[settings] = _with_modules(flat, self._grouped, settings.seed)
+        return self._with_modules[settings]
+
+    def named_communities(
+        self, settings: Settings, split: bool | None, annotations: Annotations | None = None
+    ) -> Communities:
+        communities = self.communities(settings, split)
+        return name_communities(communities, annotations or self.network.annotations)
+
+    def quality(self, settings: Settings) -> float:
+        """What the method maximised, at its own resolution and on the weights that it saw."""
+        settings = self.fitted(settings)
+        objective = METHODS[settings.method].objective
+        layers = [layer for layer in self._layers if len(layer)]
+        if objective is None or not layers:
+            return np.nan
+        labels = self._partition(settings)
+        resolution = settings.resolution or 1.0
+        return float(np.mean([objective.value(layer, labels, resolution) for layer in layers]))
 
 
 def _without_hub_bias(network: Network) -> Network:

@@ -123,6 +123,14 @@ def recovery(groups: sparse.csr_array, known: KnownSets) -> Recovery:
     return Recovery(recall, precision, f1, is_found[is_large].mean() if is_large.any() else np.nan)
 
 
+def recovery_by_chance(
+    groups: sparse.csr_array, known: KnownSets, random: np.random.Generator
+) -> Recovery:
+    """The mean for groups of the same sizes, with the genes shuffled."""
+    shuffles = (groups[:, random.permutation(groups.shape[1])] for _ in range(SHUFFLES))
+    return Recovery(*np.mean([recovery(shuffle, known) for shuffle in shuffles], axis=0))
+
+
 def recovery_intervals(groups: sparse.csr_array, known: KnownSets, seed: int) -> dict[str, float]:
     """A `_low` and a `_high` for each figure of `recovery`."""
     matching = Matching.of(groups, known)
@@ -216,8 +224,7 @@ def match_known(
     random = np.random.default_rng(seed)
     table = []
     for level, groups in candidates.items():
-        shuffles = (groups[:, random.permutation(groups.shape[1])] for _ in range(SHUFFLES))
-        chance = Recovery(*np.mean([recovery(shuffle, sets) for shuffle in shuffles], axis=0))
+        chance = recovery_by_chance(groups, sets, random)
         table.append(
             {
                 "level": level,

@@ -41,8 +41,7 @@ COMMUNITY_STUDIES = (
     Option(
         "sweep",
         list_of("R,R", float),
-        "Resolutions to try.",
-        "The resolutions {} were compared.",
+        "Resolutions to compare with the one in use; for mcl, inflations.",
     ),
     Option(
         "stability_runs",

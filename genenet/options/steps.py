@@ -147,8 +147,17 @@ REGULATORS = Option(
 METHOD = Option(
     "method", NAME, "How to find communities; `genenet cluster -h` lists them.", default="leiden"
 )
+INFLATION = Option(
+    "inflation", NUMBER, "For mcl: higher values give smaller communities.", default="2"
+)
 CLUSTERING = (
-    Option("resolution", NUMBER, "Higher values give smaller communities.", default="1"),
+    Option(
+        "resolution",
+        NUMBER,
+        "Higher values give smaller communities.",
+        default="1; for cpm, from the weights",
+    ),
+    INFLATION,
     Option(
         "max_size",
         COUNT,

@@ -10,6 +10,7 @@ import pandas as pd
 
 from genenet._utils.arrays import compact
 from genenet.community.communities import Communities
+from genenet.community.seed_stability import Stability
 from genenet.data.annotations import Annotations
 from genenet.data.network import Network, node_words
 from genenet.graph.colouring import MISSING_COLOUR, colouring
@@ -50,7 +51,10 @@ def _texts(column: pd.Series) -> pd.Series:
 
 
 def network_data(
-    network: Network, communities: Communities, drawing: Drawing | None
+    network: Network,
+    communities: Communities,
+    drawing: Drawing | None,
+    stability: Stability | None = None,
 ) -> dict[str, Any]:
     """What the explorer shows. `network` is the communities' own, with positions."""
     shown = network.take_edges(np.arange(len(network)) < MOST_EDGES)
@@ -61,6 +65,7 @@ def network_data(
         "allEdges": len(network),
         "colouring": _colour_data(network),
         "drawing": drawing and _drawing_data(drawing),
+        "stability": stability and _stability_data(stability),
         **_gene_data(network),
         **_community_data(communities),
         **_edge_data(shown),
@@ -100,6 +105,15 @@ def _drawing_data(drawing: Drawing) -> dict[str, Any]:
         "frame": drawing.frame.tolist(),
         "labelFont": LABEL_FONT,
         "themeFont": THEME_FONT,
+    }
+
+
+def _stability_data(stability: Stability) -> dict[str, Any]:
+    return {
+        "level": stability.level,
+        "seeds": stability.runs,
+        "ofGroups": _numbers(stability.groups["stability"]),
+        "ofGenes": _numbers(stability.genes["stability"]),
     }
 
 

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from genenet.community.cluster import cluster
-from genenet.community.methods import method_name
+from genenet.community.cluster import Clusterer
+from genenet.community.methods import Settings
 from genenet.data.annotations import Annotations
 from genenet.data.given_genes import Genes
 from genenet.data.network import Network
@@ -100,7 +100,8 @@ def build(
     node_data: pd.DataFrame | None = None,
     colour_by: str | None = None,
     method: str = "leiden",
-    resolution: float = 1.0,
+    resolution: float | None = None,
+    inflation: float | None = None,
     max_size: int | None = None,
     split: bool | None = None,
     seed: int = 0,
@@ -146,7 +147,7 @@ def build(
         raise OptionError(
             "`min_ppv=`, `best_f=True` and `regulators=True` need a reference: give `reference=`."
         )
-    method = method_name(method)
+    clustering = Settings(method, resolution, inflation, max_size, seed)
     cut = Cut(top_k, mutual, top_edges, cutoff, keep_vague)
     projection = GivenOptions(
         scorer=scorer,
@@ -181,15 +182,8 @@ def build(
         network = with_importance(network)
     network, matches = with_users_columns(network, listed, node_data, colour_by)
     scores = replace(scores, matches={**scores.matches, **matches})
-    communities = cluster(
-        network,
-        method=method,
-        resolution=resolution,
-        max_size=max_size,
-        split=split,
-        annotations=combination.naming_annotations if combination else None,
-        seed=seed,
-    )
+    naming_terms = combination.naming_annotations if combination else None
+    communities = Clusterer(network).named_communities(clustering, split, naming_terms)
     list_sections = []
     if has_gene_list(scores):
         list_sections.append(study_gene_list(scores, communities, universe, seed))

@@ -8,12 +8,14 @@ from typing import Any
 import pandas as pd
 
 from genenet.community.agreement import compare_partitions
-from genenet.community.cluster import as_layers, cluster
+from genenet.community.cluster import Clusterer, as_layers
 from genenet.community.communities import Communities, group_names
-from genenet.community.known_sets import TERMS_ALONE, best_modules, match_known
-from genenet.community.methods import method_name
+from genenet.community.comparison_table import COMPARED_SEEDS, compare_settings
+from genenet.community.known_sets import TERMS_ALONE, KnownSets, best_modules, match_known
+from genenet.community.methods import Settings, method_name
 from genenet.community.naming import name_communities
-from genenet.community.studies import modularity_vs_random, stability, sweep_resolution
+from genenet.community.seed_stability import Stability, stability_of
+from genenet.community.studies import beside_random
 from genenet.data.annotations import Annotations
 from genenet.data.network import Network
 from genenet.errors import OptionError
@@ -29,7 +31,8 @@ from genenet.report.sections.community_section import CommunitySection
 from genenet.report.sections.input_section import InputSection, accounts_of
 from genenet.report.sections.network_section import NetworkSection
 from genenet.report.sections.setting_section import SettingSection
-from genenet.report.sections.table_section import ResultTable, TableSection
+from genenet.report.sections.study_section import StudySection, with_interval
+from genenet.report.sections.table_section import ResultTable
 from genenet.workflows.node_columns import with_users_columns
 from genenet.workflows.result import Result, title_from
 
@@ -39,7 +42,8 @@ def cluster_run(
     networks: Network | Sequence[Network],
     *,
     methods: str | Iterable[str] = ("leiden",),
-    resolution: float = 1.0,
+    resolution: float | None = None,
+    inflation: float | None = None,
     max_size: int | None = None,
     split: bool | None = None,
     annotations: Annotations | None = None,
@@ -70,7 +74,8 @@ def cluster_run(
     against
         Another partition to compare with: a group for each gene.
     level
-        The level that `against`, the other methods and the stability refer to.
+        The level that `against`, the other methods and the stability refer to. The tables of
+        methods and of resolutions always describe communities.
 
     Returns
     -------
@@ -95,19 +100,39 @@ def cluster_run(
         raise OptionError(
             "`level=` does not apply without `against=`, `stability_runs=` or several methods."
         )
-    how: dict[str, Any] = {"method": main, "max_size": max_size, "seed": seed}
-    communities = cluster(
-        layers, resolution=resolution, split=split, annotations=annotations, **how
-    )
+
+    # All that can be refused is refused before the first clustering, which may be long.
+    clusterer = Clusterer(layers)
+    asked = _first_settings(main, others, resolution, inflation, max_size, seed)
+    in_use = clusterer.fitted(asked)
+    of_others = [clusterer.fitted(Settings(method, seed=seed)) for method in others]
+    swept = _swept_settings(in_use, sweep)
+    known_sets = KnownSets.of(known, clusterer.network) if known else None
+
+    communities = clusterer.named_communities(in_use, split, annotations)
     if not (annotations or communities.network.annotations):
         communities = _named_as_before(communities, group_names(layers[0]))
     by_method = {main: communities}
-    by_method |= {method: cluster(layers, method=method, seed=seed) for method in others}
+    by_method |= {one.method: clusterer.communities(one, split=None) for one in of_others}
     node_columns: dict[str, Any] = {
         f"community_{method.replace('-', '_')}": by_method[method].labels() for method in others
     }
 
-    tables = _method_tables(by_method) if others else []
+    seeds = stability_runs or COMPARED_SEEDS
+
+    def compared(file_name: str, caption: str, settings: list[Settings]) -> ResultTable:
+        table = compare_settings(clusterer, settings, seeds, known_sets)
+        table["in_use"] = [one == in_use for one in settings]
+        return ResultTable(file_name, table, caption, printed=True)
+
+    tables = []
+    if others:
+        tables.append(compared(file_names.METHODS, "Methods compared", [in_use, *of_others]))
+        labels = {method: found.labels() for method, found in by_method.items()}
+        partitions = pd.DataFrame({"gene": communities.nodes} | labels)
+        tables.append(ResultTable(file_names.PARTITIONS, partitions))
+    if sweep:
+        tables.append(compared(file_names.SWEEP, f"{in_use.dial.capitalize()} sweep", swept))
     trust = []
     if compares_partitions:
         tables.append(_agreement_table(by_method, against, level))
@@ -115,23 +140,18 @@ def cluster_run(
         tables.append(_known_table(by_method, known, annotations, seed))
         trust = _best_recovery(tables[-1].table)
         tables.append(ResultTable(file_names.KNOWN_SETS, best_modules(communities, known)))
-    if sweep:
-        swept = sweep_resolution(layers, sweep, **how)
-        tables.append(ResultTable(file_names.SWEEP, swept, "Resolution sweep", printed=True))
+    stable = None
     if stability_runs:
-        stable = stability(
-            layers, runs=stability_runs, level=level, resolution=resolution, split=split, **how
-        )
+        stable = stability_of(clusterer, in_use, communities, level, stability_runs)
         tables.append(ResultTable(file_names.STABILITY, stable.groups, "Stability over seeds"))
         tables.append(ResultTable(file_names.GENE_STABILITY, stable.genes))
-        node_columns["stability"] = stable.genes["stability"].to_numpy()
-        node_columns["consensus"] = stable.consensus.labels()
+        node_columns |= _stability_columns(stable)
     if random_runs:
-        beside_random = modularity_vs_random(layers, runs=random_runs, resolution=resolution, **how)
+        chance = beside_random(communities.modularity, layers, asked, random_runs)
         caption = "Modularity beside that of degree-preserving random networks"
-        tables.append(ResultTable(file_names.RANDOM, pd.DataFrame([beside_random]), caption, True))
+        tables.append(ResultTable(file_names.RANDOM, pd.DataFrame([chance]), caption, True))
 
-    network = communities.network.with_node_data(**node_columns)
+    network = _without_former_stability(communities.network).with_node_data(**node_columns)
     network, matches = with_users_columns(network, None, node_data, colour_by)
     studies = {
         "sweep": sweep,
@@ -149,9 +169,19 @@ def cluster_run(
             "A known set was recovered if a group of three or more matched it at a Jaccard index "
             "of 0.5."
         )
+        sentences.append(
+            "The 95% intervals are from a Bayesian bootstrap of the known sets, each resampled "
+            "with "
+            "its variants and the groups that fit it."
+        )
+    if sweep:
+        values = ", ".join(f"{getattr(one, in_use.dial):.10g}" for one in swept)
+        sentences.append(f"The {in_use.dial}s {values} were compared.")
+    if others or sweep:
+        sentences.append(f"The communities of each setting were compared over {seeds} seeds.")
     sentences += methods_sentences(COMMUNITY_STUDIES, studies)
     if stability_runs:
-        sentences.append(f"Stability refers to the {level} level.")
+        sentences.append(f"Stability refers to the {level} level, without lone genes.")
     if len(layers) == 1:
         accounts = {"network": network.account}
     else:
@@ -163,8 +193,8 @@ def cluster_run(
     sections = (
         InputSection(accounts, matches),
         NetworkSection(network),
-        CommunitySection(replace(communities, network=network)),
-        TableSection("Studies" if tables else "", tables, sentences, trust),
+        CommunitySection(replace(communities, network=network), stability=stable),
+        StudySection("Studies" if tables else "", tables, sentences, trust),
         *([] if known else [NoReferenceSection()]),
         SettingSection({**communities.parameters, **studies, **colours}, (*NODE_COLUMNS, SEED)),
     )
@@ -172,14 +202,47 @@ def cluster_run(
     return Result("cluster", title, sections)
 
 
-def _method_tables(by_method: Mapping[str, Communities]) -> list[ResultTable]:
-    summaries = [{"method": method, **found.summary()} for method, found in by_method.items()]
-    genes = next(iter(by_method.values())).nodes
-    labels = {method: found.labels() for method, found in by_method.items()}
-    return [
-        ResultTable(file_names.METHODS, pd.DataFrame(summaries), "Methods compared", printed=True),
-        ResultTable(file_names.PARTITIONS, pd.DataFrame({"gene": genes} | labels)),
-    ]
+def _first_settings(
+    main: str,
+    others: Sequence[str],
+    resolution: float | None,
+    inflation: float | None,
+    max_size: int | None,
+    seed: int,
+) -> Settings:
+    try:
+        return Settings(main, resolution, inflation, max_size, seed)
+    except OptionError as error:
+        if others:
+            raise OptionError(f"{error} Only the first method takes the options.") from error
+        raise
+
+
+def _swept_settings(in_use: Settings, values: Sequence[float]) -> list[Settings]:
+    """From coarse to fine, with the settings in use among them."""
+    if not values:
+        return []
+    values = sorted({*values, getattr(in_use, in_use.dial)})
+    return [in_use.dialled_to(value) for value in values]
+
+
+def _stability_columns(stable: Stability) -> dict[str, Any]:
+    """For the nodes: each one's own stability, that of its group, and its consensus group."""
+    of_groups = stable.groups.set_index(stable.level)["stability"]
+    return {
+        "stability": stable.genes["stability"].to_numpy(),
+        "group_stability": stable.genes[stable.level].map(of_groups).to_numpy(),
+        "consensus": stable.consensus.labels(),
+    }
+
+
+def _without_former_stability(network: Network) -> Network:
+    """An earlier run's network may carry the stability of the groups that this run replaces."""
+    nodes = network.node_data
+    if not {"community", "stability", "consensus"} <= set(nodes):
+        return network
+    former = ["stability", "group_stability", "consensus"]
+    return replace(network, node_data=nodes.drop(columns=former, errors="ignore"))
 
 
 def _agreement_table(
@@ -219,15 +282,16 @@ def _best_recovery(known: pd.DataFrame) -> list[str]:
     for level in ("community", "module"):
         rows = known[known["level"] == level]
         if len(rows):
-            best = rows.iloc[rows["f1"].argmax()]
+            best = rows.iloc[rows["f1"].argmax()].to_dict()
             sentences.append(
                 f"Of the {level} partitions, {best['method']} matches the {best['sets']:,} known "
                 f"sets best: it recovers {percent(best['recall'])} of them, with an F1 of "
-                f"{best['f1']:.2g} (at random, {best['random_f1']:.2g})."
+                f"{with_interval(best, 'f1')}; at random, {best['random_f1']:.2g}."
             )
     for baseline in known[known["method"] == "none"].to_dict("records"):
         sentences.append(
-            f"With no network, the {baseline['level']} have an F1 of {baseline['f1']:.2g}."
+            f"With no network, the {baseline['level']} have an F1 of "
+            f"{with_interval(baseline, 'f1')}."
         )
     return sentences
 

@@ -71,6 +71,7 @@ WORDS = {
     "gpi": "terms.tsv",
     "importance": "",
     "indices": "1",
+    "inflation": "4",
     "interactions": "net.tsv",
     "keep-evidence": "IPI",
     "keep-rna": "",

@@ -24,12 +24,11 @@ def network():
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_finds_planted_groups(method):
     blocks = named(nx.planted_partition_graph(4, 20, 0.8, 0.01, seed=1))
-    options = {"resolution": 0.2} if method == "cpm" else {}
     state = random.getstate()
-    found = gn.cluster(blocks, method=method, **options)
+    found = gn.cluster(blocks, method=method)
     assert random.getstate() == state
     assert adjusted_rand_score(np.arange(80) // 20, found.community) > 0.9
-    assert found.levels.equals(gn.cluster(blocks, method=method, **options).levels)
+    assert found.levels.equals(gn.cluster(blocks, method=method).levels)
 
 
 def test_modularity_order_and_row_order(network):

@@ -156,6 +156,21 @@ def test_compare_cluster_and_no_edges(show):
     ).to_contain_text("Genes that stand alone: 300")
 
 
+@pytest.mark.parametrize("level", ["community", "module"])
+def test_stability_is_in_the_panels(show, level):
+    network = gn.threshold(gn.project(made.planted()[0]))
+    result = gn.cluster_run(network, stability_runs=3, level=level)
+    page = show(result)
+    expect(page.locator("main")).to_contain_text("over 3 seeds")
+    gene = result.tables["gene_stability.tsv"].dropna().sort_values("stability").iloc[0]
+    page.locator("#search").press_sequentially(gene["gene"])
+    note = page.locator("#panel .stability")
+    expect(note).to_contain_text(f"Stability {gene['stability']:.2f}")
+    page.locator(f"#panel [data-kind={level}]").first.click()
+    groups = result.tables["stability.tsv"].set_index(level)
+    expect(note).to_contain_text(f"Stability {groups['stability'][gene[level]]:.2f}")
+
+
 def test_lists_recompute_and_download(show, tmp_path):
     annotations, interactions = made.planted()
     genes = annotations.genes

@@ -133,8 +133,8 @@ COEXPRESSION_SCORER = Option(
     default="clr",
     flags=("--scorer", "--method"),
 )
-# Here --method is another name for --scorer.
-COEXPRESSION_CHAIN = tuple(option for option in CHAIN if option is not METHOD)
+# Here --method is another name for --scorer, so there is no mcl to take an inflation.
+COEXPRESSION_CHAIN = tuple(option for option in CHAIN if option not in (METHOD, steps.INFLATION))
 
 
 @command(

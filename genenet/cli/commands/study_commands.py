@@ -80,7 +80,7 @@ CLUSTER_OPTIONS = (*analyses.COMMUNITY_STUDIES, reading.LEVEL, *steps.CLUSTERING
 def cluster(call: Call, paths: tuple[str, ...]) -> None:
     """Find communities and modules in any network, or in several at once.
 
-    Methods: leiden, cpm, surprise, significance, louvain, fast-greedy, leading-eigenvector,
+    Methods: leiden, mcl, cpm, surprise, significance, louvain, fast-greedy, leading-eigenvector,
     infomap, walktrap, label-propagation.
     """
     call.claim_folder(file_names.OF_CLUSTER)

@@ -11,6 +11,7 @@ from genenet import report
 from genenet.community.chance import REWIRED_EDGES
 from genenet.community.communities import MODULE_FDR, Communities
 from genenet.community.methods import METHODS
+from genenet.community.seed_stability import Stability
 from genenet.data.network import Network
 from genenet.graph.layout import placed, with_layout
 from genenet.graph.small_layout import Drawing, is_small, small_layout
@@ -23,7 +24,12 @@ from genenet.report import file_names
 from genenet.report.explorer import network_data
 from genenet.report.section import Figure, Section, Widget
 
-LEIDEN = "the Leiden algorithm (Traag, Waltman and van Eck 2019, Sci Rep 9:5233) on modularity"
+CITED_METHODS = {
+    "leiden": "the Leiden algorithm (Traag, Waltman and van Eck 2019, Sci Rep 9:5233) on "
+    "modularity",
+    "mcl": "Markov clustering (MCL; van Dongen 2008, SIAM J Matrix Anal Appl 30:121)",
+}
+STEADY = 0.75  # the mean Jaccard index from which a cluster is commonly called stable (Hennig 2007)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +37,7 @@ class CommunitySection(Section):
     communities: Communities
     draws_figure: bool = True
     """False for a loaded folder, which has its figure already or never had one."""
+    stability: Stability | None = None
 
     @cached_property
     def _labelled(self) -> Network:
@@ -95,7 +102,27 @@ class CommunitySection(Section):
         return {"counts": counts}
 
     def lines(self) -> list[str]:
-        return [f"communities: {self.communities}", *(f"note: {note}" for note in self._caution())]
+        lines = [f"communities: {self.communities}"]
+        lines += [f"stability: {text}" for text in self._stability_in_words()]
+        return lines + [f"note: {note}" for note in self._caution()]
+
+    def trust(self) -> list[str]:
+        return [f"Stability is {text}." for text in self._stability_in_words()]
+
+    def _stability_in_words(self) -> list[str]:
+        stable = self.stability
+        if stable is None or stable.groups.empty:
+            return []
+        steady = (stable.groups["stability"] >= STEADY).sum()
+        groups = "communities" if stable.level == "community" else f"{stable.level}s"
+        text = (
+            f"{stable.mean:.2f} of 1 per {self.communities.network.node_word} over {stable.runs} "
+            f"seeds; {steady:,} of the {len(stable.groups):,} {groups} reach {STEADY}"
+        )
+        method = self.communities.parameters["method"]
+        if stable.level == "community" and not METHODS[method].uses_seed:
+            text += f", which says nothing, as {method} uses no random numbers"
+        return [text]
 
     def headline(self) -> list[tuple[str, str]]:
         numbers = [(f"{self.communities.count():,}", "communities")]
@@ -107,6 +134,23 @@ class CommunitySection(Section):
         return [f"The network falls into {self.communities}.", *self._caution()]
 
     def _caution(self) -> list[str]:
+        return [*self._advice_if_empty(), *self._weak_test()]
+
+    def _advice_if_empty(self) -> list[str]:
+        network, parameters = self.communities.network, self.communities.parameters
+        resolution = parameters.get("resolution")
+        if self.communities.count() or not len(network) or not resolution:
+            return []
+        if parameters["max_size"] == 1:
+            return ["No community can form with `max_size=1`. Raise it."]
+        advice = f"No community holds together at resolution {resolution:g}. Lower `resolution=`"
+        if METHODS[parameters["method"]].keeps_scale:
+            return [
+                f"{advice} to well below the edges' weights, or leave it out to have it chosen."
+            ]
+        return [f"{advice} towards 1."]
+
+    def _weak_test(self) -> list[str]:
         if self.communities.parameters.get("tested_against") != REWIRED_EDGES:
             return []
         return [
@@ -116,10 +160,10 @@ class CommunitySection(Section):
 
     def methods(self) -> list[str]:
         parameters = self.communities.parameters
-        method = LEIDEN if parameters["method"] == "leiden" else parameters["method"]
-        found = f"Communities were found with {method}"
-        if METHODS[parameters["method"]].has_resolution:
-            found += f", at resolution {parameters['resolution']}"
+        method = parameters["method"]
+        found = f"Communities were found with {CITED_METHODS.get(method, method)}"
+        if dial := METHODS[method].dial:
+            found += f", at {dial} {parameters[dial]}"
         sentences = [f"{found}.", *methods_sentences(CLUSTERING, parameters)]
         if against := parameters.get("tested_against"):
             sentences.append(f"They were tested against {against}, at an FDR of {MODULE_FDR}.")
@@ -143,7 +187,7 @@ class CommunitySection(Section):
                 "Names describe each group by the terms that built the network, so they are not "
                 "evidence."
             )
-        data = network_data(self.laid_out, self.communities, self.drawing)
+        data = network_data(self.laid_out, self.communities, self.drawing, self.stability)
         return Widget("explorer.html", ("map.js", "explorer.js"), data, hints)
 
     def _has_modules(self) -> bool:
