@@ -6,7 +6,7 @@ from functools import cache
 from itertools import permutations, product
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 from sklearn.metrics import mutual_info_score
 
 
@@ -106,6 +106,48 @@ def accretion(direct, carried, parents, experimental=(), part_of=None, scale_of=
     return matrix
 
 
+def configuration_chances(matrix):
+    """Each cell's chance, by Newton's method with an unknown for every row and every column.
+
+    The chance of a cell that the sizes force comes within rounding of 0 or 1.
+    """
+    logits = np.zeros(matrix.shape)
+    for _ in range(200):
+        chances = special.expit(logits)
+        missing = np.append((matrix - chances).sum(axis=1), (matrix - chances).sum(axis=0))
+        if np.abs(missing).max() < 1e-12:
+            return chances
+        slopes = chances * special.expit(-logits)
+        rows, columns = np.diag(slopes.sum(axis=1)), np.diag(slopes.sum(axis=0))
+        hessian = np.block([[rows, slopes], [slopes.T, columns]])
+        step = np.linalg.lstsq(hessian, missing, rcond=1e-15)[0]
+        change = step[: len(matrix), None] + step[len(matrix) :]
+        logits += change / max(1, np.abs(change * (slopes > 1e-3)).max())
+    raise AssertionError("the fit did not converge")
+
+
+def poisson_binomial(chances, d):
+    """-log10 P(X >= d), a trial at a time and in logarithms. The last state is "d or more"."""
+    if not d:
+        return 0
+    logs = np.append(0, np.full(d, -np.inf))
+    with np.errstate(divide="ignore"):
+        for chance in chances:
+            success = np.append(-np.inf, logs[:-1] + np.log(chance))
+            logs[:-1] += np.log1p(-chance)
+            logs = np.logaddexp(logs, success)
+    return -logs[d] / math.log(10)
+
+
+def sdsm(matrix):
+    chances = configuration_chances(matrix)
+    scores = np.zeros((len(matrix),) * 2)
+    for i, j in zip(*np.triu_indices(len(matrix), 1), strict=True):
+        d = int(matrix[i] @ matrix[j])
+        scores[i, j] = scores[j, i] = poisson_binomial(chances[i] * chances[j], d)
+    return scores
+
+
 def scores(annotations, parents, name, combine="bma"):
     """The whole matrix, from the stated annotations and the ontology's links alone."""
 
@@ -145,6 +187,8 @@ def scores(annotations, parents, name, combine="bma"):
 
     if name == "accretion":
         return accretion(direct, carried, parents)
+    if name == "sdsm":
+        return sdsm(np.array([[term in terms for term in size] for terms in carried], dtype=float))
     count = cache(COUNTS[name]) if name in COUNTS else None
 
     def score(i, j):

@@ -119,6 +119,20 @@ def random_annotations(seed=0, genes=60, terms=200, density=1.0):
     return gn.Annotations.from_scipy(matrix, genes=names, terms=[f"t{at}" for at in range(terms)])
 
 
+def from_matrix(matrix):
+    genes, terms = matrix.shape
+    return gn.Annotations.from_scipy(
+        matrix, genes=[f"g{at:04}" for at in range(genes)], terms=[f"t{at}" for at in range(terms)]
+    )
+
+
+def null_annotations(seed, genes=150, terms=400, term_spread=1.0):
+    """Independent cells. Genes differ in size and, unless `term_spread` is 0, so do terms."""
+    random = np.random.default_rng(seed)
+    log_odds = random.normal(-2.5, 0.5, (genes, 1)) + random.normal(0, term_spread, terms)
+    return from_matrix(random.logistic(size=log_odds.shape) < log_odds)
+
+
 def random_ontology(seed=0, genes=45, terms=90):
     """Annotations over two aspects, and each term's parents as {parent: relation}."""
     random = np.random.default_rng(seed)

@@ -193,6 +193,8 @@ class PairScores:
     """What each gene picks its best partners by, where the score itself would favour hubs."""
     shuffled: "Callable[[int], PairScores] | None" = None
     """From a seed to the same scores of all genes, on a shuffled input."""
+    is_p_value: bool = False
+    """Whether a score is -log10 of a p-value."""
 
     @property
     def nodes(self) -> pd.Index:

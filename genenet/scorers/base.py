@@ -38,6 +38,8 @@ class Scorer(ABC):
         Where it was published.
     maximum
         The highest possible score; infinite if there is none.
+    is_p_value
+        Whether the score is -log10 of a p-value, P(X >= d) under some null. `fdr=` needs that.
     parameters
         The parameters that were set. `defaults` lists all that it takes.
 
@@ -57,6 +59,7 @@ class Scorer(ABC):
     summary: str = ""
     citation: str = ""
     maximum: float = np.inf
+    is_p_value: bool = False
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
     @abstractmethod
@@ -141,7 +144,7 @@ class CountScorer(Scorer):
         scorer's parameters. Only a function defined at the top of a module can be pickled.
     needs_overlap
         Whether pairs with d = 0 score 0. If not stated, the formula is tried at d = 0.
-    summary, citation, maximum, parameters
+    summary, citation, maximum, is_p_value, parameters
         As in `Scorer`.
 
     Examples
@@ -213,7 +216,7 @@ class WeightedScorer(Scorer):
     combine
         A function of the arrays (shared, a, b): the sum, and the two genes' total weights,
         a <= b. It returns the scores. Without it, the score is the sum.
-    summary, citation, maximum, parameters
+    summary, citation, maximum, is_p_value, parameters
         As in `Scorer`.
 
     Examples

@@ -16,13 +16,14 @@ from genenet.errors import OptionError, unknown
 from genenet.scorers.accretion import ACCRETION
 from genenet.scorers.base import CountScorer, Scorer, WeightedScorer
 from genenet.scorers.counts import COUNT_SCORERS
+from genenet.scorers.sdsm import SDSM
 from genenet.scorers.semantic import COMBINE, SEMANTIC_SCORERS
 from genenet.scorers.weighted import WEIGHTED_SCORERS, information
 
 ENTRY_POINTS = "genenet.scorers"
 BUILT_IN: dict[str, Scorer] = {
     scorer.name: scorer
-    for scorer in (*COUNT_SCORERS, ACCRETION, *WEIGHTED_SCORERS, *SEMANTIC_SCORERS)
+    for scorer in (*COUNT_SCORERS, SDSM, ACCRETION, *WEIGHTED_SCORERS, *SEMANTIC_SCORERS)
 }
 ScorerLike = str | Scorer | Callable[..., Any]
 

@@ -71,8 +71,10 @@ COUNT_SCORERS = [
         citation=OSCAL_PAPER,
     ),
     _scorer("poisson", poisson, summary="-log10 Poisson probability of d", citation=OSCAL_PAPER),
-    _scorer("hypergeometric", hypergeometric, summary="-log10 hypergeometric P(X >= d)"),
-    _scorer("binomial", binomial, summary="-log10 binomial P(X >= d)"),
+    _scorer(
+        "hypergeometric", hypergeometric, summary="-log10 hypergeometric P(X >= d)", is_p_value=True
+    ),
+    _scorer("binomial", binomial, summary="-log10 binomial P(X >= d)", is_p_value=True),
     _scorer(
         "mutual-information", mutual_information, summary="of the 2x2 table, in bits", maximum=1
     ),

@@ -32,6 +32,7 @@ from genenet.options.reading import BACKGROUND
 from genenet.options.steps import PROJECTION, SCORER, THREADS
 from genenet.scorers.base import CountScorer, Scorer
 from genenet.scorers.catalogue import ScorerLike, get_scorer
+from genenet.scorers.sdsm import SdsmScorer
 
 
 @declared((*SCORER, *PROJECTION, BACKGROUND, THREADS))
@@ -96,6 +97,13 @@ def project(
         raise OptionError(
             "`background=` is the N of count scorers, and plays no part in accretion, the default "
             'with an ontology. Leave it out, or add `scorer="oscal"`.'
+        )
+    if isinstance(chosen_scorer, SdsmScorer) and (
+        has_background or (against and _stated_background(against))
+    ):
+        raise OptionError(
+            "`background=` plays no part in sdsm: in its model, a term that no gene carries is "
+            'never shared. Leave it out, or use `scorer="hypergeometric"`.'
         )
     if nodes == "terms":
         annotations = annotations.transpose()
@@ -193,6 +201,7 @@ class ProjectionRecipe(Recipe):
             notes=tuple(notes),
             recipe=self,
             shuffled=self._score_shuffled,
+            is_p_value=self.scorer.is_p_value,
         )
 
     def _score_shuffled(self, seed: int) -> PairScores:
