@@ -14,13 +14,14 @@ from genenet._utils.threads import run
 from genenet.data.account import Account
 from genenet.data.annotations import Annotations
 from genenet.data.network import Network
+from genenet.engine.false_discovery import cutoff_in_words, fdr_cutoff, score_needed
 from genenet.engine.keepers import BestOverall, BestPerNode, Keeper
 from genenet.engine.overlap import shared_sums
 from genenet.engine.pair_scores import PairScores, Region
 from genenet.engine.source import Pairs, Source, Tile
 from genenet.errors import LimitError, OptionError
 from genenet.options.declaration import declared
-from genenet.options.steps import CUT, KEEP_VAGUE, THREADS
+from genenet.options.steps import CUT, FDR, KEEP_VAGUE, P_VALUE_SCORERS, THREADS
 
 DEFAULT_TOP_K = 10
 TOP_K_WITHIN_A_LIST = 5  # a gene has few true partners in a list, and more would blur its themes
@@ -42,10 +43,27 @@ class Cut:
     top_edges: int | None = None
     cutoff: float | None = None
     keep_vague: bool = False
+    fdr: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.fdr is not None and not 0 < self.fdr < 1:
+            raise OptionError(f"`fdr=` must lie between 0 and 1, as 0.05 does, not {self.fdr:g}.")
+
+    @property
+    def joins_partners(self) -> bool:
+        """Whether, round a gene list, the rule extends to the pairs among the list's partners.
+
+        The best edges and the FDR are relative to the pairs with a listed gene, so they do not.
+        """
+        return not (self.top_edges or self.fdr)
+
+    def at_least(self, score: float) -> "Cut":
+        """With a cutoff of this score, unless it has a higher one."""
+        return replace(self, cutoff=max(score, self.least))
 
     def with_default(self, within_a_list: bool = False) -> "Cut":
         """With the default `top_k`, if `mutual` needs one or there is no other cut."""
-        has_other_cut = self.top_edges is not None or self.cutoff is not None
+        has_other_cut = any(cut is not None for cut in (self.top_edges, self.cutoff, self.fdr))
         if self.top_k is None and (self.mutual or not has_other_cut):
             return replace(self, top_k=TOP_K_WITHIN_A_LIST if within_a_list else DEFAULT_TOP_K)
         return self
@@ -64,10 +82,12 @@ class Cut:
             conditions.append(f"{picker} the other among its {cut.top_k} best partners")
         if cut.cutoff is not None:
             conditions.append(f"the score is {cut.cutoff:.10g} or more")
+        if cut.fdr:
+            conditions.append(f"the pair is significant at a false discovery rate of {cut.fdr:g}")
         if cut.top_edges:
             conditions.append(f"the pair is among the best {cut.top_edges:,}")
         rule = " and ".join(conditions)
-        if around and not cut.top_edges:
+        if around and cut.joins_partners:
             return f"{rule}; the partners are joined among themselves by the same rule"
         return rule
 
@@ -85,7 +105,7 @@ class Cut:
         return BestPerNode(hashes, self.least, k, pickers, self.mutual)
 
 
-@declared((*CUT, KEEP_VAGUE, THREADS))
+@declared((*CUT, FDR, KEEP_VAGUE, THREADS))
 def threshold(
     scores: PairScores | Network,
     *,
@@ -93,6 +113,7 @@ def threshold(
     mutual: bool = False,
     top_edges: int | None = None,
     cutoff: float | None = None,
+    fdr: float | None = None,
     keep_vague: bool = False,
     threads: int | None = None,
 ) -> Network:
@@ -100,6 +121,9 @@ def threshold(
 
     With an ontology, a top-k edge is dropped unless its genes share a term of at most 500 genes
     (or 2.5% of the genes, if more). Ties at a cut are broken by a hash of the two names.
+
+    `fdr` is Benjamini and Hochberg's, over all the pairs of `scores`, whatever the other cuts keep.
+    The network's `parameters` give the score that it took as `fdr_cutoff`, and `fdr_tests`.
 
     Parameters
     ----------
@@ -118,7 +142,7 @@ def threshold(
     >>> len(network)
     50
     """
-    return cut_scores(scores, Cut(top_k, mutual, top_edges, cutoff, keep_vague), threads)
+    return cut_scores(scores, Cut(top_k, mutual, top_edges, cutoff, keep_vague, fdr), threads)
 
 
 def cut_scores(scores: PairScores | Network, cut: Cut, threads: int | None = None) -> Network:
@@ -132,7 +156,14 @@ def cut_scores(scores: PairScores | Network, cut: Cut, threads: int | None = Non
             "`keep_vague=True` does not apply: only a top-k cut of annotations with an ontology "
             "drops vague edges."
         )
+    parameters = {**scores.parameters, **asdict(cut), "fdr_cutoff": None, "fdr_tests": None}
     account = Account(format="scores")
+    if cut.fdr:
+        tested = _p_values(scores)
+        needed = _significant_score(tested, cut, cut.fdr, threads or tested.threads)
+        parameters |= {"fdr_cutoff": needed, "fdr_tests": tested.region.pairs}
+        account.note(cutoff_in_words(needed, tested.region.pairs))
+        cut = cut.at_least(needed)
     hashes = name_hashes(scores.nodes)
 
     def without_vague(pairs: Pairs) -> Pairs:
@@ -148,7 +179,7 @@ def cut_scores(scores: PairScores | Network, cut: Cut, threads: int | None = Non
     else:
         threads = threads or scores.threads
         pairs = _choose(scores, cut, hashes, threads)
-        if scores.parameters.get("around") and scores.region.among_queries and not cut.top_edges:
+        if scores.parameters.get("around") and scores.region.among_queries and cut.joins_partners:
             partners = without_vague(pairs)
             pairs = _with_edges_among_neighbours(scores, cut, partners, hashes, threads)
         if scores.picking and cut.top_k:
@@ -165,7 +196,6 @@ def cut_scores(scores: PairScores | Network, cut: Cut, threads: int | None = Non
         pairs = best.result()
     if not len(pairs.score):
         account.note(_why_no_edges(scores, cut, account))
-    parameters = {**scores.parameters, **asdict(cut)}
     if isinstance(scores, Network):
         kept = scores.take_edges(among(scores.keys, np.sort(pair_keys(pairs.first, pairs.second))))
         account.rows = len(scores)
@@ -174,7 +204,36 @@ def cut_scores(scores: PairScores | Network, cut: Cut, threads: int | None = Non
     return replace(as_network(scores, pairs, account, threads), parameters=parameters)
 
 
+def _p_values(scores: PairScores | Network) -> PairScores:
+    """The scores, if an FDR can be worked out from them."""
+    if isinstance(scores, Network):
+        raise OptionError(
+            "`fdr=` needs the p-values of all pairs, and a network has only those of its edges. "
+            "Give it the scores from `project`."
+        )
+    if not scores.is_p_value:
+        choices = " or ".join(f'`scorer="{name}"`' for name in P_VALUE_SCORERS)
+        raise OptionError(
+            f"`fdr=` needs p-values, and the scores of {scores.name} are not. Use {choices}."
+        )
+    return scores
+
+
+def _significant_score(scores: PairScores, cut: Cut, fdr: float, threads: int | None) -> float:
+    """The least score that is significant."""
+    if cut.top_k is None:
+        # What the first rank needs is surely enough. If too many have that, spare the passes.
+        surely_enough = float(score_needed(1, scores.region.pairs, fdr))
+        _refuse_large_cut(scores, cut.at_least(surely_enough), threads)
+    return fdr_cutoff(scores, fdr, threads)
+
+
 def _why_no_edges(scores: PairScores | Network, cut: Cut, account: Account) -> str:
+    if cut.fdr and not account.dropped:
+        return (
+            f"No pair is significant at a false discovery rate of {cut.fdr:g} with a score of "
+            f"{cut.least:.4g} or more, so the network has no edges."
+        )
     if account.dropped or cut.cutoff or isinstance(scores, Network):
         return "No pair passes the cut. Loosen it."
     return (
@@ -270,8 +329,8 @@ def _refuse_past_memory(edges: int, what: str) -> None:
     if edges * EDGE_BYTES > budget():
         raise LimitError(
             f"{what} would give about {edges:,} edges or more, but this machine's memory holds "
-            f"about {budget() // EDGE_BYTES:,}. Raise `cutoff=`, or use a smaller `top_k=` or "
-            "`top_edges=`."
+            f"about {budget() // EDGE_BYTES:,}. Raise `cutoff=`, or keep fewer with a "
+            "small `top_k=` or `top_edges=`."
         )
 
 

@@ -100,6 +100,13 @@ CUT = (
     Option("top_edges", COUNT, "Keep this many edges in all."),
     Option("cutoff", NUMBER, "Keep the pairs that score this much or more."),
 )
+P_VALUE_SCORERS = ("sdsm", "hypergeometric", "binomial")  # for messages; a test keeps it complete
+FDR = Option(
+    "fdr",
+    Value(float, "Q"),
+    "Keep the pairs that are significant at this false discovery rate, such as 0.05. For scorers "
+    f"that are p-values: {', '.join(P_VALUE_SCORERS)}.",
+)
 KEEP_VAGUE = Option(
     "keep_vague",
     FLAG,

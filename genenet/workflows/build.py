@@ -64,6 +64,7 @@ class Thresholded(NamedTuple):
         *steps.PROJECTION,
         reading.BACKGROUND,
         *steps.CUT,
+        steps.FDR,
         steps.KEEP_VAGUE,
         *steps.FITTED_CUT,
         steps.METHOD,
@@ -91,6 +92,7 @@ def build(
     mutual: bool = False,
     top_edges: int | None = None,
     cutoff: float | None = None,
+    fdr: float | None = None,
     keep_vague: bool = False,
     min_ppv: float | None = None,
     best_f: bool = False,
@@ -148,7 +150,7 @@ def build(
             "`min_ppv=`, `best_f=True` and `regulators=True` need a reference: give `reference=`."
         )
     clustering = Settings(method, resolution, inflation, max_size, seed)
-    cut = Cut(top_k, mutual, top_edges, cutoff, keep_vague)
+    cut = Cut(top_k, mutual, top_edges, cutoff, keep_vague, fdr)
     projection = GivenOptions(
         scorer=scorer,
         nodes=nodes,

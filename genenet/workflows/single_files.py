@@ -75,7 +75,7 @@ def best_rows(table: pd.DataFrame, columns: str) -> str:
 
 def cut_network(scores: PairScores | Network, given: GivenOptions) -> Network:
     """The network that the options of the cut give, with the columns that they ask for."""
-    cut = given.use_all((*steps.CUT, steps.KEEP_VAGUE))
+    cut = given.use_all((*steps.CUT, steps.FDR, steps.KEEP_VAGUE))
     network = scores if isinstance(scores, Network) and not cut else threshold(scores, **cut)
     if top_terms := given.use("top_terms"):
         network = with_top_terms(network, top_terms)

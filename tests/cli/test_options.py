@@ -64,6 +64,7 @@ WORDS = {
     "exclude-evidence": "IEA",
     "exclude-terms": "GO:0000100",
     "expression": "expr.tsv",
+    "fdr": "0.01",
     "format": "gaf",
     "genes": "genes.txt",
     "genetic": "",

@@ -8,6 +8,7 @@ from genenet.cli.command import FOLDER, Argument, command, output
 from genenet.options import analyses, reading, steps
 from genenet.options.declaration import DOCUMENT, FILE, FLAG, NAME, Option
 from genenet.options.steps import (
+    FDR,
     IMPORTANCE,
     KEEP_VAGUE,
     METHOD,
@@ -36,6 +37,7 @@ SHOWN_TERMS = 20
         analyses.UNIVERSE,
         *reading.REFERENCE,
         *CHAIN,
+        FDR,
         KEEP_VAGUE,
         TOP_TERMS,
         *steps.NODE_COLUMNS,
@@ -50,7 +52,7 @@ def build(call: Call, path: str) -> None:
     reference = call.files.reference()
     universe = call.files.universe()
     call.files.done()
-    options = call.use((*steps.SCORER, *CHAIN, KEEP_VAGUE, TOP_TERMS))
+    options = call.use((*steps.SCORER, *CHAIN, FDR, KEEP_VAGUE, TOP_TERMS))
     options["universe"] = universe
     call.write_folder(gn.build(annotations, reference=reference, **projection, **options))
 
@@ -64,6 +66,7 @@ def build(call: Call, path: str) -> None:
         *steps.SCORER,
         *steps.PROJECTION,
         *steps.CUT,
+        FDR,
         KEEP_VAGUE,
         TOP_TERMS,
         *steps.NODE_COLUMNS,
@@ -93,7 +96,7 @@ def _project_listed_pairs(call: Call, path: str) -> None:
 
     call.claim_table(figure=None)
     call.given.refuse(steps.NODE_COLUMNS, "to listed `pairs=`")
-    call.given.refuse((*steps.GENE_LIST, *steps.CUT, KEEP_VAGUE, SEED), "to listed `pairs=`")
+    call.given.refuse((*steps.GENE_LIST, *steps.CUT, FDR, KEEP_VAGUE, SEED), "to listed `pairs=`")
     scores, account = file_scores.from_annotations(call.files, path)
     call.tell(account, *scores.notes)
     table, match = file_scores.of_listed_pairs(call.files, scores)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from genenet import report
 from genenet.data.network import Network
+from genenet.engine.false_discovery import cutoff_in_words
 from genenet.engine.threshold import Cut
 from genenet.learning.cuts import ChosenCut
 from genenet.options import steps
@@ -93,10 +94,20 @@ class CutSection(Section):
         return [joined, *self._dropped(), *self.network.account.notes]
 
     def trust(self) -> list[str]:
-        return [f"The network was cut at the {self.chosen}."] if self.chosen else []
+        sentences = [f"The network was cut at the {self.chosen}."] if self.chosen else []
+        if self.cut.fdr:
+            sentences.append(
+                "The false discovery rate is only as good as the scorer's idea of chance. Terms "
+                "count as independent, which propagated terms are not; hypergeometric and binomial "
+                "also take them as equally common. Where that fails, far more edges are false."
+            )
+        return sentences
 
     def methods(self) -> list[str]:
         sentences = [f"An edge was kept if {self._rule()}."]
+        if self.cut.fdr:
+            parameters = self.network.parameters
+            sentences.append(cutoff_in_words(parameters["fdr_cutoff"], parameters["fdr_tests"]))
         if self.chosen:
             sentences.append(
                 f"That cutoff was chosen for {self.chosen.rule} on half of the "
