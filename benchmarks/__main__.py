@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 
 SECTIONS = (
-    "genome scorers accuracy coverage reading shapes communities markov combining ranking "
-    "downstream themes scale"
+    "genome scorers significance accuracy coverage reading shapes communities markov combining "
+    "ranking downstream themes scale"
 ).split()
 
 if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(SECTIONS):
