@@ -58,6 +58,6 @@ class SdsmScorer(Scorer):
 SDSM = SdsmScorer(
     "sdsm",
     summary="-log10 P(X >= d) in the bipartite configuration model, which allows for term sizes",
-    citation="Saracco et al. 2017, New J Phys 19:053022; Neal et al. 2021, Sci Rep 11:23929",
+    citation="Saracco et al. 2017, New J Phys 19:053022",
     is_p_value=True,
 )
