@@ -54,3 +54,19 @@ def _ranks_to_try(lowest: int, highest: int) -> Ints:
     spread = np.geomspace(lowest, highest, RANKS_PER_PASS).round().astype(np.int64)
     top = np.arange(max(lowest, highest - RANKS_PER_PASS), highest + 1)
     return np.union1d(spread, top)
+
+
+def fdr_cautions(scores: PairScores) -> list[str]:
+    """Where the scorer's idea of chance is too simple, so that the stated rate does not hold."""
+    cautions = []
+    if scores.name in ("hypergeometric", "binomial"):
+        cautions.append(
+            f"{scores.name} takes all terms as equally common. If they differ in size, far more "
+            'edges are false than the rate says: use `scorer="sdsm"`.'
+        )
+    if scores.annotations and scores.annotations.ontology:
+        cautions.append(
+            "Propagated terms are not independent, so far more edges are false than the rate "
+            "says. Read the scores as a ranking."
+        )
+    return cautions

@@ -14,7 +14,7 @@ from genenet._utils.threads import run
 from genenet.data.account import Account
 from genenet.data.annotations import Annotations
 from genenet.data.network import Network
-from genenet.engine.false_discovery import cutoff_in_words, fdr_cutoff, score_needed
+from genenet.engine.false_discovery import cutoff_in_words, fdr_cautions, fdr_cutoff, score_needed
 from genenet.engine.keepers import BestOverall, BestPerNode, Keeper
 from genenet.engine.overlap import shared_sums
 from genenet.engine.pair_scores import PairScores, Region
@@ -163,6 +163,8 @@ def cut_scores(scores: PairScores | Network, cut: Cut, threads: int | None = Non
         needed = _significant_score(tested, cut, cut.fdr, threads or tested.threads)
         parameters |= {"fdr_cutoff": needed, "fdr_tests": tested.region.pairs}
         account.note(cutoff_in_words(needed, tested.region.pairs))
+        for caution in fdr_cautions(tested):
+            account.note(caution)
         cut = cut.at_least(needed)
     hashes = name_hashes(scores.nodes)
 
@@ -231,8 +233,8 @@ def _significant_score(scores: PairScores, cut: Cut, fdr: float, threads: int | 
 def _why_no_edges(scores: PairScores | Network, cut: Cut, account: Account) -> str:
     if cut.fdr and not account.dropped:
         return (
-            f"No pair is significant at a false discovery rate of {cut.fdr:g} with a score of "
-            f"{cut.least:.4g} or more, so the network has no edges."
+            f"No pair is significant at a false discovery rate of {cut.fdr:g} and passes the "
+            "rest of the cut, so the network has no edges."
         )
     if account.dropped or cut.cutoff or isinstance(scores, Network):
         return "No pair passes the cut. Loosen it."

@@ -103,7 +103,7 @@ def project(
     ):
         raise OptionError(
             "`background=` plays no part in sdsm: in its model, a term that no gene carries is "
-            'never shared. Leave it out, or use `scorer="hypergeometric"`.'
+            "never shared. Leave it out."
         )
     if nodes == "terms":
         annotations = annotations.transpose()
@@ -184,7 +184,7 @@ class ProjectionRecipe(Recipe):
             "scorer": self.scorer.label,
             **self.scorer.defaults(),
             **self.scorer.parameters,
-            "background": filtered.background,
+            "background": None if isinstance(self.scorer, SdsmScorer) else filtered.background,
             "nodes": self.nodes,
             "min_overlap": self.min_overlap,
             "min_term_size": self.min_term_size,

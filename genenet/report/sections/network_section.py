@@ -94,14 +94,7 @@ class CutSection(Section):
         return [joined, *self._dropped(), *self.network.account.notes]
 
     def trust(self) -> list[str]:
-        sentences = [f"The network was cut at the {self.chosen}."] if self.chosen else []
-        if self.cut.fdr:
-            sentences.append(
-                "The false discovery rate is only as good as the scorer's idea of chance. Terms "
-                "count as independent, which propagated terms are not; hypergeometric and binomial "
-                "also take them as equally common. Where that fails, far more edges are false."
-            )
-        return sentences
+        return [f"The network was cut at the {self.chosen}."] if self.chosen else []
 
     def methods(self) -> list[str]:
         sentences = [f"An edge was kept if {self._rule()}."]
