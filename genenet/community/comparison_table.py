@@ -14,7 +14,8 @@ from genenet.community.seed_stability import mean_stability
 
 COMPARED_SEEDS = 3  # enough to tell a shaky setting from a steady one; each costs a clustering
 # One giant community, or a few among lone genes, comes back under every seed and says nothing.
-TRIVIAL_SHARE = 0.5
+GIANT_SHARE = 0.5
+LEAST_GROUPED_SHARE = 0.1  # complexes may well hold only a minority of the genes
 TIE = 1e-9  # figures this close differ only by rounding
 
 
@@ -57,12 +58,12 @@ def _row(
 
 
 def _is_trivial(communities: Communities) -> bool:
-    """Whether most of the genes with edges are in one community, or most of them are in none."""
+    """Whether most of the genes with edges are in one community, or nearly all are in none."""
     linked = np.count_nonzero(communities.network.degree_array)
     sizes = communities.sizes()[: communities.count()]
     if not len(sizes):
         return True
-    return bool(sizes.max() > TRIVIAL_SHARE * linked or sizes.sum() < TRIVIAL_SHARE * linked)
+    return bool(sizes.max() > GIANT_SHARE * linked or sizes.sum() < LEAST_GROUPED_SHARE * linked)
 
 
 def best_rows(table: pd.DataFrame, figure: str) -> pd.DataFrame:

@@ -36,6 +36,8 @@ from genenet.report.sections.table_section import ResultTable
 from genenet.workflows.node_columns import with_users_columns
 from genenet.workflows.result import Result, title_from
 
+INPUT = "input"  # in place of a method, for the groups that the network came with
+
 
 @declared((*COMMUNITY_STUDIES, LEVEL, *CLUSTERING, *NODE_COLUMNS, SEED, THREADS))
 def cluster_run(
@@ -137,7 +139,7 @@ def cluster_run(
     if compares_partitions:
         tables.append(_agreement_table(by_method, against, level))
     if known:
-        tables.append(_known_table(by_method, known, annotations, seed))
+        tables.append(_known_table(by_method, _brought(layers), known, annotations, seed))
         trust = _best_recovery(tables[-1].table)
         tables.append(ResultTable(file_names.KNOWN_SETS, best_modules(communities, known)))
     stable = None
@@ -259,8 +261,17 @@ def _agreement_table(
     return ResultTable(file_names.AGREEMENT, pd.DataFrame(rows), caption, printed=True)
 
 
+def _brought(layers: Sequence[Network]) -> Communities | None:
+    """The modules that the network came with. Those of `build` passed a stronger test than ours."""
+    nodes = layers[0].node_data
+    if len(layers) > 1 or not {"community", "module"} <= set(nodes) or nodes["community"].hasnans:
+        return None
+    return Communities.from_network(layers[0])
+
+
 def _known_table(
     by_method: Mapping[str, Communities],
+    brought: Communities | None,
     known: Annotations,
     annotations: Annotations | None,
     seed: int,
@@ -269,6 +280,9 @@ def _known_table(
         method: match_known(found, known, annotations=annotations, seed=seed)
         for method, found in by_method.items()
     }
+    if brought:
+        own = match_known(brought, known, seed=seed).query("level in ['community', 'module']")
+        matched[INPUT] = own.assign(level=f"{INPUT} " + own["level"])
     table = pd.concat(matched, names=["method"]).reset_index(level=0)
     is_baseline = table["level"].str.endswith(TERMS_ALONE)
     baselines = table[is_baseline].drop_duplicates("level").assign(method="none")
@@ -279,19 +293,30 @@ def _known_table(
 
 def _best_recovery(known: pd.DataFrame) -> list[str]:
     sentences = []
-    for level in ("community", "module"):
+    for level, groups in (("community", "communities"), ("module", "modules")):
         rows = known[known["level"] == level]
         if len(rows):
             best = rows.iloc[rows["f1"].argmax()].to_dict()
+            rank = ", the best of those tried," if len(rows) > 1 else ""
             sentences.append(
-                f"Of the {level} partitions, {best['method']} matches the {best['sets']:,} known "
-                f"sets best: it recovers {percent(best['recall'])} of them, with an F1 of "
-                f"{with_interval(best, 'f1')}; at random, {best['random_f1']:.2g}."
+                f"The {groups} of {best['method']}{rank} recover {percent(best['recall'])} of the "
+                f"{best['sets']:,} known sets, with an F1 of {with_interval(best, 'f1')}; at "
+                f"random, {best['random_f1']:.2g}."
             )
-    for baseline in known[known["method"] == "none"].to_dict("records"):
+    for own in known[known["level"] == f"{INPUT} module"].to_dict("records"):
+        sentences.append(
+            f"The modules that the network came with have an F1 of {with_interval(own, 'f1')}."
+        )
+    baselines = known[known["method"] == "none"].to_dict("records")
+    for baseline in baselines:
         sentences.append(
             f"With no network, the {baseline['level']} have an F1 of "
             f"{with_interval(baseline, 'f1')}."
+        )
+    if not baselines:
+        sentences.append(
+            "Random groups are a low bar if the network was made from terms that name these sets, "
+            "as GO does. Give `annotations=` to see what the terms alone achieve."
         )
     return sentences
 

@@ -42,7 +42,7 @@ class StudySection(TableSection):
             if result.printed:
                 lines.append(f"{result.file_name}:\n{table_text(_for_reading(result))}")
             lines += [f"  {verdict}" for verdict in _verdicts(result)]
-        return lines + [f"note: {note}" for note in self._notes()]
+        return lines + [f"note: {note}" for note in self._notes()] + list(self.trust_sentences)
 
     def trust(self) -> list[str]:
         comparisons = filter(_is_comparison, self.results)
@@ -94,10 +94,16 @@ def _by_known_sets(table: pd.DataFrame) -> str:
     if best.empty:
         return "No setting's communities match a known set."
     row = best.iloc[0].to_dict()
-    verdict = f"Best match to the known sets: {_names(best)}, with F1 {with_interval(row, 'f1')}"
+    f1 = with_interval(row, "f1")
+    verdict = f"Communities that match the known sets best: {_names(best)}, with F1 {f1}"
     close = table[(table["f1_high"] >= row["f1_low"]) & ~table.index.isin(best.index)]
     if len(close):
         verdict += f"; the interval overlaps that of {_names(close)}"
+    is_sweep = table["method"].nunique() == 1
+    if is_sweep and best.index.isin(table.index[[0, -1]]).all():
+        verdict += ". That is an end of the sweep, so try values beyond it"
+    elif not is_sweep:
+        verdict += ". Modules, or another resolution, may do far better"
     return f"{verdict}."
 
 
@@ -107,11 +113,12 @@ def _by_stability(table: pd.DataFrame) -> list[str]:
     if len(best):
         row = best.iloc[0]
         verdicts.append(
-            f"Most stable over {row['seeds']} seeds: {_names(best)} ({row['stability']:.2f})."
+            f"Most stable over {row['seeds']} seeds, of those ranked: {_names(best)} "
+            f"({row['stability']:.2f})."
         )
     if table["trivial"].any():
         verdicts.append(
-            "Not ranked by stability, with most genes in one community or in none: "
+            "Not ranked by stability, with most genes in one community or nearly all in none: "
             f"{_names(table[table['trivial']])}."
         )
     unseeded = [name for name in table["method"].unique() if not METHODS[name].uses_seed]
