@@ -27,6 +27,10 @@ VERDICT_WORDS = {
     UNDECIDED: "These genes cannot tell it from {}.",
     BETTER: "It is clearly behind {}.",
 }
+TUNING_CAUTION = (
+    "The constants of accretion were set on yeast and human GO against BioGRID, which flatters it "
+    "on those data."
+)
 INTERVALS_METHOD = (
     "Confidence intervals (95%) came from the jackknife over genes, with the same genes left out "
     "for all scorers. Those of differences were widened for the number of pairs of scorers "
@@ -93,6 +97,10 @@ class ComparisonSection(AccuracySection):
             if labelled:
                 sentences.append(wording.format(", ".join(labelled)))
         return " ".join(sentences)
+
+    def trust(self) -> list[str]:
+        has_accretion = any(scorer.name == "accretion" for scorer in self.comparison.scorers)
+        return [*super().trust(), *([TUNING_CAUTION] if has_accretion else [])]
 
     def methods(self) -> list[str]:
         return [
