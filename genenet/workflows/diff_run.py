@@ -1,7 +1,9 @@
 """The run that says what changed between two networks."""
 
+import json
 import os
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from typing import Any
 
 import pandas as pd
 
@@ -22,6 +24,7 @@ from genenet.report import file_names
 from genenet.report.sections.difference_section import DifferenceSection
 from genenet.report.sections.input_section import InputSection
 from genenet.report.sections.setting_section import SettingSection
+from genenet.workflows.destination import SUMMARY_FILE, stored_run
 from genenet.workflows.result import Result
 
 
@@ -113,8 +116,40 @@ def _labels(first: Network, second: Network) -> tuple[str, str]:
     return "the first network", "the second network"
 
 
+def _settings(network: Network) -> dict[str, Any]:
+    """The inputs and options of the run that made a network, if it was read from its folder."""
+    path = Path(network.account.path or "").expanduser()
+    if path.name != file_names.GRAPHML or stored_run(path.parent) is None:
+        return {}
+    summary = json.loads((path.parent / SUMMARY_FILE).read_bytes())
+    settings = dict(summary.get("parameters", {}))
+    for role, record in summary.get("inputs", {}).items():
+        settings[role] = PurePath(record.get("path") or "memory").name
+        settings[f"release of the {role}"] = record.get("release")
+        settings |= record.get("options", {})
+    return settings
+
+
+def _how_runs_differ(first: Network, second: Network) -> list[str]:
+    before, after = _settings(first), _settings(second)
+    if not before or not after:
+        return []
+
+    def shown(value: Any) -> str:
+        text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+        return "none" if value is None or not text else text
+
+    pairs = {name: (shown(before.get(name)), shown(after.get(name))) for name in before | after}
+    changes = [
+        f"{name.replace('_', ' ')} ({old} against {new})"
+        for name, (old, new) in pairs.items()
+        if old != new
+    ]
+    return [f"The two runs differ in: {'; '.join(changes)}."] if changes else []
+
+
 def _notes(first: Network, second: Network, counterparts: Counterparts) -> list[str]:
-    notes = []
+    notes = _how_runs_differ(first, second)
     for which, network in (("first", first), ("second", second)):
         if not _has_groups(network):
             notes.append(

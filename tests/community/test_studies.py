@@ -97,7 +97,7 @@ def test_the_command_says_which_is_best_and_forgets_old_stability(run, ring, tmp
     first, second = tmp_path / "first", tmp_path / "second"
     studies = ("--sweep", 20, "--stability", 2, "--no-report")
     _, printed = run("cluster", tmp_path / "ring.graphml", *studies, "-o", first)
-    assert "Most stable over 2 seeds: leiden at resolution 20 (1.00)" in printed
+    assert "Most stable over 2 seeds, of those ranked: leiden at resolution 20 (1.00)" in printed
     assert "\nstability: 0." in printed
     assert "stability" in gn.read_network(first).node_data
     assert run("cluster", first, "--resolution", 3, "--no-report", "-o", second)[0] == 0
@@ -111,3 +111,12 @@ def test_studies_of_a_network_without_edges(ring, cliques):
     )
     assert result.tables["sweep.tsv"]["best_by"].tolist() == ["", ""]
     assert result.tables["stability.tsv"].empty
+
+
+def test_the_modules_that_a_network_came_with_are_judged_too():
+    annotations, _ = made.planted()
+    built = gn.build(annotations)
+    known = made.annotations([(f"G{at:03}", f"set {at // 15}") for at in range(300)])
+    own = gn.match_known(built.communities, known).set_index("level")["f1"]
+    judged = gn.cluster_run(built, methods="infomap", known=known).tables["known.tsv"]
+    assert judged.set_index("level")["f1"]["input module"] == own["module"] > 0

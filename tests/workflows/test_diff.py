@@ -267,3 +267,10 @@ def test_the_cx2_is_placed_labelled_and_coloured_by_change(diff, tmp_path):
     assert "NODE_LABEL" in style["nodeMapping"]
     page = (tmp_path / "out" / "report.html").read_text()
     assert ("<C>" in page, "was clustered" in page) == (False, True)
+
+
+def test_the_report_says_how_two_runs_differ(run, tmp_path):
+    for scorer in ("oscal", "jaccard"):
+        gn.build(gn.toy_data().annotations, scorer=scorer).write(tmp_path / scorer, report=False)
+    run("diff", tmp_path / "oscal", tmp_path / "jaccard", "-o", tmp_path / "out")
+    assert "scorer (oscal against jaccard)" in (tmp_path / "out" / "report.html").read_text()
