@@ -14,7 +14,7 @@ from benchmarks.measure import SCRATCH, call, row
 from genenet._utils.threads import thread_count, thread_limit
 from genenet.community.mcl import mcl
 
-INFLATIONS = (1.4, 2, 4)
+INFLATIONS = (2, 4)
 EDGES = SCRATCH / "edges.abc"
 CLUSTERS = SCRATCH / "clusters.txt"
 
@@ -53,11 +53,9 @@ def main(data: Path) -> None:
         organism: gn.threshold(gn.project(inputs.go(data, organism)))
         for organism in ("yeast", "human")
     }
-    networks["human BioGRID"] = gn.read_network(data / "human/biogrid_symbol.txt.gz")
     rows = []
     for name, whole in networks.items():
         network = whole.without_isolated()  # the program never sees them
         write_edges(network)
-        for threads in sorted({1, thread_count(None)}):
-            rows += [compare(name, network, inflation, threads) for inflation in INFLATIONS]
+        rows += [compare(name, network, inflation, thread_count(None)) for inflation in INFLATIONS]
     inputs.show("Markov clustering", rows)
