@@ -19,7 +19,10 @@ from genenet.graph.small_layout import LABEL_FONT, THEME_FONT, Drawing
 from genenet.io.writing.tsv import table_bytes
 from genenet.pair_lists.indices import INDICES
 from genenet.pair_lists.ranking import ListRanking
+from genenet.report.section import Widget
 from genenet.scorers.explain import first_terms
+
+SCRIPTS = ("map.js", "explorer.js")
 
 # These limits keep the page of a whole genome small enough to mail.
 MOST_EDGES = 300_000
@@ -27,6 +30,11 @@ MOST_SOURCE_SCORES = 1_500_000
 SHOWN_TERMS = 5
 LONGEST_TEXT = 200
 SHOWN_DIGITS = 4
+
+
+def explorer(data: dict[str, Any], hints: list[str]) -> Widget:
+    """The map with its panel, for the data from `network_data`."""
+    return Widget("explorer.html", SCRIPTS, data, hints, styles=("explorer.css",))
 
 
 def packed(data: dict[str, Any]) -> str:

@@ -45,7 +45,7 @@ def render(
         small_figures=[figure for block in blocks for figure in block["small_figures"]],
         methods=methods,
         repeat=repeat,
-        style=asset("page.css"),
+        style="\n".join(map(asset, ["page.css", *(widget.styles if widget else ())])),
         data=widget and packed(widget.data),
         script=widget and "\n".join(map(asset, ["common.js", *widget.scripts])),
     )

@@ -37,6 +37,7 @@ class Widget:
     scripts: tuple[str, ...]
     data: dict[str, Any]
     hints: list[str] = field(default_factory=list)
+    styles: tuple[str, ...] = ()
 
 
 class Section:

@@ -28,6 +28,16 @@ function table(header, rows, kind = "") {
     rows.map((row) => element("tr", {}, row.map((content, at) => cell("td", content, at)))));
 }
 
+// As in the files that genenet writes, text that a spreadsheet would run gets a leading quote.
+const inert = (text) => text.replace(/^('*[=+@-])/, "'$1");
+const tsvCell = (cell) => (typeof cell === "string" ? `"${inert(cell).replaceAll('"', '""')}"` : cell);
+const tsv = (rows) => rows.map((row) => row.map(tsvCell).join("\t") + "\n").join("");
+
+// `content` is text or a Blob.
+function saveFile(name, content) {
+  element("a", { href: URL.createObjectURL(new Blob([content])), download: name }).click();
+}
+
 async function pageData() {
   const text = atob(byId("data").textContent);
   const bytes = new Uint8Array(text.length);

@@ -8,13 +8,8 @@ pageData().then((data) => {
   const ticked = (these) => these.flatMap((box, at) => (box.checked ? [at] : []));
   const listBoxes = boxes("lists", data.lists), indexBoxes = boxes("indices", data.titles);
 
-  // As in the files that genenet writes, text that a spreadsheet would run gets a leading quote.
-  const safe = (cell) => typeof cell === "string" ? `"${cell.replace(/^('*[=+@-])/, "'$1").replaceAll('"', '""')}"` : cell;
-  const tsv = (rows) => rows.map((row) => row.map(safe).join("\t") + "\n").join("");
-
   function download(name, text) {
-    const save = () => element("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
-    return element("button", { class: "link quiet", onclick: save }, `Download ${name}`);
+    return element("button", { class: "link quiet", onclick: () => saveFile(name, text) }, `Download ${name}`);
   }
 
   function bars(title, name, rows, lowerIsBetter = false) {

@@ -21,7 +21,7 @@ from genenet.io.writing.tsv import gmt_bytes
 from genenet.options.declaration import methods_sentences
 from genenet.options.steps import CLUSTERING
 from genenet.report import file_names
-from genenet.report.explorer import network_data
+from genenet.report.explorer import explorer, network_data
 from genenet.report.section import Figure, Section, Widget
 
 CITED_METHODS = {
@@ -188,7 +188,7 @@ class CommunitySection(Section):
                 "evidence."
             )
         data = network_data(self.laid_out, self.communities, self.drawing, self.stability)
-        return Widget("explorer.html", ("map.js", "explorer.js"), data, hints)
+        return explorer(data, hints)
 
     def _has_modules(self) -> bool:
         return self.communities.has_modules and self.communities.count("module") > 0

@@ -16,7 +16,7 @@ from genenet.genesets.set_map import EDGES_PER_SET, LEAST_COSINE, best_of_themes
 from genenet.io.writing.atomic import Content
 from genenet.io.writing.export import network_bytes
 from genenet.report import file_names
-from genenet.report.explorer import network_data
+from genenet.report.explorer import explorer, network_data
 from genenet.report.section import Figure, Section, Widget
 from genenet.report.sections.community_section import CommunitySection
 
@@ -145,7 +145,7 @@ class ThemeSection(Section):
         genes = network.node_data["description"].str.split(", ").groupby(communities.labels())
         data["genesBehind"] = [_commonest_first(lists) for _, lists in genes]
         data["words"] = {"node": "set", "carried": "gene", "community": "theme"}
-        return Widget("explorer.html", ("map.js", "explorer.js"), data)
+        return explorer(data, [])
 
 
 def _commonest_first(gene_lists: pd.Series) -> list[str]:
