@@ -164,6 +164,8 @@ def _with_names_from(network: Network, genes: pd.DataFrame) -> pd.DataFrame:
 
 
 def mark_reference(network: Network, genes: pd.Index, universe: Universe) -> Network:
-    """With the edge column `in_reference`."""
-    keys = pair_keys(*_ends(network, genes.get_indexer(network.nodes)))
+    """With `in_reference` on edges and nodes. An edge can be checked only if its nodes have it."""
+    rows = genes.get_indexer(network.nodes)
+    keys = pair_keys(*_ends(network, rows))
+    network = network.with_node_data(in_reference=np.isin(rows, universe.match.genes))
     return network.with_edge_data(in_reference=among(keys, universe.known))

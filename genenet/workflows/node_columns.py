@@ -17,7 +17,7 @@ from genenet.io.formats.gene_lists import USERS_SUFFIX
 
 # The columns that a later step or a file format adds, or gives a meaning of its own.
 _RESERVED = re.compile(
-    r"(community|module|level_\d+)(_name)?|weak_split|x|y|genes?|terms|degree|listed|in_training"
+    r"(community|module|level_\d+)(_name)?|weak_split|x|y|genes?|terms|degree|listed|in_(training|reference)"
     r"|reference_partners|(shared )?name|label|weight|selected|suid|" + "|".join(NAME_COLUMNS),
     re.IGNORECASE,
 )
