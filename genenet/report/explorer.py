@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genenet._utils.arrays import compact
+from genenet._utils.arrays import column_sizes, positions, take_or
 from genenet.community.communities import Communities
 from genenet.community.seed_stability import Stability
-from genenet.data.annotations import Annotations
 from genenet.data.network import Network, node_words
 from genenet.graph.colouring import MISSING_COLOUR, colouring
 from genenet.graph.layout import COLOURS, NODE_SIZE
@@ -19,10 +18,17 @@ from genenet.graph.small_layout import LABEL_FONT, THEME_FONT, Drawing
 from genenet.io.writing.tsv import table_bytes
 from genenet.pair_lists.indices import INDICES
 from genenet.pair_lists.ranking import ListRanking
+from genenet.report.explorer_terms import term_index
 from genenet.report.section import Widget
 from genenet.scorers.explain import first_terms
 
-SCRIPTS = ("map.js", "explorer.js")
+SCRIPTS = tuple(
+    f"explorer/{name}.js"
+    for name in (
+        "network search camera gestures pen whole_scene ring_scene map legend panel_parts views "
+        "explorer"
+    ).split()
+)
 
 # These limits keep the page of a whole genome small enough to mail.
 MOST_EDGES = 300_000
@@ -34,7 +40,7 @@ SHOWN_DIGITS = 4
 
 def explorer(data: dict[str, Any], hints: list[str]) -> Widget:
     """The map with its panel, for the data from `network_data`."""
-    return Widget("explorer.html", SCRIPTS, data, hints, styles=("explorer.css",))
+    return Widget("explorer/explorer.html", SCRIPTS, data, hints, ("explorer/explorer.css",))
 
 
 def packed(data: dict[str, Any]) -> str:
@@ -56,6 +62,11 @@ def _numbers(values: Any) -> list[float | None]:
 
 def _texts(column: pd.Series) -> pd.Series:
     return column.fillna("").astype(str)
+
+
+def _flags(table: pd.DataFrame, column: str) -> list[int] | None:
+    """A column of booleans as 0 and 1, which are shorter; None if the table lacks it."""
+    return table[column].isin([True]).astype(int).tolist() if column in table else None
 
 
 def network_data(
@@ -87,7 +98,6 @@ def _colour_data(network: Network) -> dict[str, Any] | None:
         return None
     return {
         "column": colours.column,
-        "isScale": colours.is_scale,
         "labels": colours.labels,
         "colours": colours.colours,
         "missing": MISSING_COLOUR if colours.has_missing else None,
@@ -132,13 +142,14 @@ def _gene_data(network: Network) -> dict[str, Any]:
         "x": nodes["x"].round().astype(int).tolist(),
         "y": nodes["y"].round().astype(int).tolist(),
         "listed": [],
+        "geneInReference": _flags(nodes, "in_reference"),
     }
     if "listed" in nodes:
         data["listed"] = np.flatnonzero(nodes["listed"].isin([True])).tolist()
-    for column in ("description", "synonyms"):
-        data[column] = None
-        if column in nodes:
-            data[column] = _texts(nodes[column]).str.slice(0, LONGEST_TEXT).tolist()
+    for column in ("accession", "synonyms"):
+        data[column] = _texts(nodes[column]).tolist() if column in nodes else None
+    if "description" in nodes:
+        data["description"] = _texts(nodes["description"]).str.slice(0, LONGEST_TEXT).tolist()
     return data
 
 
@@ -159,9 +170,9 @@ def _edge_data(network: Network) -> dict[str, Any]:
         "target": network.target.tolist(),
         "weight": _numbers(network.weight),
         "scorer": str(network.parameters.get("scorer", "weight")),
+        "inReference": _flags(edges, "in_reference"),
+        "inTraining": _flags(edges, "in_training"),
     }
-    for column in ("in_reference", "in_training"):
-        data[column] = edges[column].isin([True]).astype(int).tolist() if column in edges else None
 
     source_scores = [
         column
@@ -177,29 +188,21 @@ def _edge_data(network: Network) -> dict[str, Any]:
 
 
 def _term_data(network: Network) -> dict[str, Any]:
-    """Why each edge is there: from the annotations, or else from the text that a file held."""
-    edges = network.edge_data
-    if network.annotations and "shared_terms" in edges:
-        return _shared_term_data(network, network.annotations)
-    if "top_terms" in edges:
-        return {"topTerms": _texts(edges["top_terms"]).tolist()}
-    return {}
-
-
-def _shared_term_data(network: Network, annotations: Annotations) -> dict[str, Any]:
-    """Each edge's first shared terms, as places in a list of only the terms in use."""
-    shared = first_terms(network, network.source, network.target, SHOWN_TERMS).ravel()
-    # An edge with fewer terms is padded with -1, which the shift turns into a valid code.
-    codes, used = compact(shared + 1, len(annotations.terms) + 1)
-    terms = np.maximum(used - 1, 0)
-    return {
-        "shared": network.edge_data["shared_terms"].tolist(),
-        "shownTerms": SHOWN_TERMS,
-        "edgeTerms": codes.tolist(),
-        "termIds": annotations.terms[terms].tolist(),
-        "termNames": annotations.term_names[terms].tolist(),
-        "termSizes": annotations.term_size_array[terms].tolist(),
-    }
+    """The terms to search, and why each edge is there: from them, or from a file's own text."""
+    edges, annotations = network.edge_data, network.annotations
+    data: dict[str, Any] = {}
+    if annotations:
+        terms = np.flatnonzero(column_sizes(annotations.matrix))
+        data["terms"] = term_index(annotations, terms)
+    if annotations and "shared_terms" in edges:
+        shared = first_terms(network, network.source, network.target, SHOWN_TERMS).ravel()
+        data["shared"] = edges["shared_terms"].tolist()
+        data["shownTerms"] = SHOWN_TERMS
+        # An edge with fewer terms is padded with -1.
+        data["edgeTerms"] = take_or(positions(terms, len(annotations.terms)), shared, -1).tolist()
+    elif "top_terms" in edges:
+        data["topTerms"] = _texts(edges["top_terms"]).tolist()
+    return data
 
 
 def lists_data(ranking: ListRanking) -> dict[str, Any]:

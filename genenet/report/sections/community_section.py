@@ -180,8 +180,6 @@ class CommunitySection(Section):
 
     def widget(self) -> Widget:
         hints = []
-        if "listed" in self.laid_out.node_data:
-            hints.append("Your listed genes have a dark ring.")
         if self.laid_out.annotations:
             hints.append(
                 "Names describe each group by the terms that built the network, so they are not "
