@@ -75,7 +75,11 @@ class Section:
         return []
 
     def findings(self) -> list[str]:
-        """Its sentences under "What was built"."""
+        """Its part of the answer, in plain words. These sentences open the page."""
+        return []
+
+    def details(self) -> list[str]:
+        """Its sentences under "How it was built", below the map: the scorer, the cut, the drops."""
         return []
 
     def trust(self) -> list[str]:
