@@ -3,6 +3,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import genenet as gn
+from genenet.report.figures.legends import legend_above
 
 
 @pytest.fixture(scope="module")
@@ -45,3 +46,16 @@ def test_notebook_display(parts):
         if not isinstance(part, gn.Annotations)
     )
     assert "&lt;b&gt;" in made.network([("<b>", "c")])._repr_html_()
+
+
+@pytest.mark.parametrize("label", ["a", "mutual-information", "W" * 150, "a long label " * 10])
+@pytest.mark.parametrize("curves", [1, 6, 18])
+def test_a_legend_is_whole_and_no_wider_than_its_axes(label, curves):
+    ax = Figure((3.3, 2.3)).add_subplot()
+    for _ in range(curves):
+        ax.plot([0, 1], label=label)
+    legend_above(ax, note=label)
+    legend = ax.get_legend()
+    assert legend.get_window_extent().width <= 1.05 * ax.bbox.width  # hinting widens text a little
+    shown = ["".join(text.get_text().split()) for text in legend.get_texts()]
+    assert shown == ["".join(label.split())] * curves

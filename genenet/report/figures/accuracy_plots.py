@@ -12,7 +12,8 @@ from genenet.evaluation.accuracy import Evaluation
 from genenet.evaluation.curve import Curve
 from genenet.graph.layout import COLOURS
 from genenet.options.arguments import checks_kinds
-from genenet.report.figures.axes import GREY, GUIDE_GREY, WIDE_RANGE, legend_above, plain, styled
+from genenet.report.figures.axes import GREY, GUIDE_GREY, WIDE_RANGE, styled
+from genenet.report.figures.legends import legend_above, legend_label, naming
 
 FEWEST_PAIRS = 20
 """A PPV from fewer pairs is noise, and is not drawn unless the data are small."""
@@ -35,15 +36,28 @@ def _points(curve: Curve) -> Ints:
     return np.asarray(points[curve.calls[points] >= fewest_calls])
 
 
-def curve_styles(evaluation: Evaluation) -> Iterator[tuple[Curve, dict[str, Any]]]:
-    """The curves to draw, and how: the first scorer and the best others, then the baselines."""
+def _drawn_and_left_out(evaluation: Evaluation) -> tuple[list[Curve], list[Curve]]:
+    """The first scorer and the best others, in the order given; and the rest, best first."""
     scorers = [curve for curve in evaluation.curves if curve.scorer not in _BASELINE_DASHES]
     others = sorted(scorers[1:], key=lambda curve: -curve.average_precision)
-    chosen = scorers[:1] + others[: _MOST_CURVES - 1]
-    for place, curve in enumerate(curve for curve in scorers if curve in chosen):
-        label = plain(curve.scorer, 30)
+    left_out = others[_MOST_CURVES - 1 :]
+    return [curve for curve in scorers if curve not in left_out], left_out
+
+
+def _left_out_note(evaluation: Evaluation) -> str:
+    drawn, left_out = _drawn_and_left_out(evaluation)
+    share = f"{len(left_out)} of {len(drawn) + len(left_out)} scores"
+    reason = f"Not drawn, for their lower average precision ({share})"
+    return naming(reason, [curve.scorer for curve in left_out])
+
+
+def curve_styles(evaluation: Evaluation) -> Iterator[tuple[Curve, dict[str, Any]]]:
+    """The curves to draw, and how: the first scorer and the best others, then the baselines."""
+    drawn, left_out = _drawn_and_left_out(evaluation)
+    for place, curve in enumerate(drawn):
+        label = legend_label(curve.scorer)
         yield curve, {"color": COLOURS[place], "label": label, "zorder": 20 - place}
-    for curve in evaluation.curves[len(scorers) :]:
+    for curve in evaluation.curves[len(drawn) + len(left_out) :]:
         dashes = _BASELINE_DASHES[curve.scorer]
         yield curve, {"color": GREY, "linestyle": dashes, "label": curve.scorer, "lw": 1.2}
 
@@ -51,7 +65,7 @@ def curve_styles(evaluation: Evaluation) -> Iterator[tuple[Curve, dict[str, Any]
 def _add_chance_and_legend(ax: Axes, evaluation: Evaluation) -> None:
     ax.axhline(evaluation.base_rate, color=GUIDE_GREY, lw=1, label="chance", zorder=0)
     ax.set_ylim(0, None)
-    legend_above(ax)
+    legend_above(ax, _left_out_note(evaluation))
 
 
 @checks_kinds
@@ -205,7 +219,7 @@ def recovery(evaluation: Evaluation, ax: Axes | None = None) -> Axes:
     for curve, style in curve_styles(evaluation):
         ax.plot(calls, curve.found_in(calls) / curve.positives, **style)
     ax.plot(calls, calls / evaluation.pairs, color=GUIDE_GREY, lw=1, label="chance")
-    legend_above(ax)
+    legend_above(ax, _left_out_note(evaluation))
     return ax
 
 

@@ -1,6 +1,5 @@
 """What all figures share: their look, and saving them."""
 
-import math
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
@@ -24,7 +23,6 @@ GUIDE_GREY = "#BBBBBB"
 WIDE_RANGE = 30
 """Values that span a larger factor get a logarithmic axis."""
 
-LEGEND_COLUMNS = 3
 IMAGE_FORMATS = ("svg", "pdf", "png")
 
 # The margins of a figure in a page, in inches.
@@ -33,7 +31,7 @@ _BOTTOM_MARGIN = 0.55
 _RIGHT_MARGIN = 0.2
 _COLOUR_BAR_MARGIN = 0.5
 _TOP_MARGIN = 0.15
-_LEGEND_ROW = 0.17
+_LABELLED_ROW = 0.2  # the least height of a row that has a label of its own
 
 # Text stays text, and nothing is random or dated, so that every run gives the same bytes.
 _SAVING: Any = {"svg.fonttype": "none", "svg.hashsalt": "genenet", "pdf.fonttype": 42}
@@ -103,26 +101,6 @@ def image_format(path: PathLike) -> str:
     return kind
 
 
-def _legend_entries(ax: Axes) -> int:
-    _, labels = ax.get_legend_handles_labels()
-    return len(labels)
-
-
-def legend_above(ax: Axes) -> None:
-    """Put the legend where it can hide no curve."""
-    if _legend_entries(ax):
-        ax.legend(
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=LEGEND_COLUMNS,
-            frameon=False,
-            fontsize=8,
-            columnspacing=1,
-            handlelength=1.6,
-            borderpad=0,
-        )
-
-
 def save(ax: Axes, path: PathLike) -> None:
     """Write a figure to a file.
 
@@ -148,21 +126,29 @@ def figure_bytes(ax: Axes, path: PathLike) -> bytes:
 def inline_svg(
     draw: Callable[..., object], width: float = 5.0, height: float = 3.6, fit_margins: bool = False
 ) -> str:
-    """A figure as an element of a page. Fixed margins spare a costly search for them."""
+    """A figure as an element of a page. Fixed margins spare a costly search for them.
+
+    It grows beyond `height` by its legend, and with `fit_margins` by its labelled rows too.
+    """
     figure = Figure((width, height))
     ax = figure.add_subplot()
-    figure.subplots_adjust(
-        left=_LEFT_MARGIN / width, bottom=_BOTTOM_MARGIN / height, right=1 - _RIGHT_MARGIN / width
-    )
+    figure.subplots_adjust(left=_LEFT_MARGIN / width, right=1 - _RIGHT_MARGIN / width)
     draw(ax=ax)
-    legend_rows = math.ceil(_legend_entries(ax) / LEGEND_COLUMNS)
-    top_margin = _TOP_MARGIN + _LEGEND_ROW * legend_rows
     has_colour_bar = len(figure.axes) > 1
     right_margin = _COLOUR_BAR_MARGIN if has_colour_bar else _RIGHT_MARGIN
-    figure.subplots_adjust(top=1 - top_margin / height, right=1 - right_margin / width)
+    figure.subplots_adjust(right=1 - right_margin / width)
     if fit_margins:
         labels = ax.yaxis.get_tightbbox()
         label_inches = labels.width / figure.dpi if labels else 0
         figure.subplots_adjust(left=(label_inches + _RIGHT_MARGIN) / width)
+        rows_inches = len(ax.get_yticks()) * _LABELLED_ROW
+        height = max(height, _BOTTOM_MARGIN + rows_inches + _TOP_MARGIN)
+
+    legend = ax.get_legend()
+    legend_inches = legend.get_window_extent().height / figure.dpi if legend else 0
+    height += legend_inches
+    figure.set_figheight(height)
+    top_margin = _TOP_MARGIN + legend_inches
+    figure.subplots_adjust(bottom=_BOTTOM_MARGIN / height, top=1 - top_margin / height)
     text = image(figure, "svg").decode()
     return text[text.index("<svg") :]

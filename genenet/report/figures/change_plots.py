@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from genenet.graph.colouring import EDGE_CHANGE_COLOURS
-from genenet.report.figures.axes import legend_above, plain, styled
+from genenet.report.figures.axes import plain, styled
+from genenet.report.figures.legends import legend_above
 
 NOT_COMPARED_COLOUR = "#E8E8E8"
 LONGEST_LABEL = 24

@@ -13,7 +13,8 @@ from genenet.evaluation.compare import Comparison
 from genenet.graph.layout import COLOURS
 from genenet.options.arguments import checks_kinds
 from genenet.report.figures.accuracy_plots import FEWEST_PAIRS, curve_styles
-from genenet.report.figures.axes import GREY, legend_above, plain, styled
+from genenet.report.figures.axes import GREY, GUIDE_GREY, plain, styled
+from genenet.report.figures.legends import legend_above, legend_label, naming
 from genenet.scorers.base import CountScorer
 
 _TITLES = {"d": "overlap d", "R": "expansion ratio R", "r": "size ratio r"}
@@ -98,8 +99,9 @@ def plane(comparison: Comparison, ax: Axes | None = None, *, calls: int | None =
     overlap_bounds = np.unique(cells[["d_from", "d_below"]].round(_BOUND_DECIMALS))
     ratio_bounds = np.unique(cells[["R_from", "R_below"]].round(_BOUND_DECIMALS))
     _draw_cells(ax, cells, overlap_bounds, ratio_bounds, comparison.evaluation)
-    _draw_isolines(ax, comparison, overlap_bounds[-1], ratio_bounds[-1], calls)
-    legend_above(ax)
+    drawn = _draw_isolines(ax, comparison, overlap_bounds[-1], ratio_bounds[-1], calls)
+    without_line = [scorer.label for scorer in comparison.scorers if scorer.label not in drawn]
+    legend_above(ax, naming("No line is drawn for", without_line))
     return ax
 
 
@@ -135,7 +137,9 @@ def _draw_isolines(
     largest_overlap: float,
     largest_ratio: float,
     calls: int | None,
-) -> None:
+) -> list[str]:
+    """Returns the labels of the scorers that got a line."""
+    drawn = []
     # A formula may assume whole counts, so the isolines run through whole overlaps and sizes.
     overlaps = np.unique(np.geomspace(1, largest_overlap, _ISOLINE_STEPS).round())
     d, ratios = np.meshgrid(overlaps, np.geomspace(1, largest_ratio, _ISOLINE_STEPS))
@@ -157,7 +161,9 @@ def _draw_isolines(
         colour = colours[scorer.label]
         ax.contour(d, sizes / d, surface, [level], colors=colour)
         # A contour has no entry in the legend; an empty line stands for it.
-        ax.plot([], [], color=colour, label=f"{plain(scorer.label, 24)} = {level:.3g}")
+        ax.plot([], [], color=colour, label=f"{legend_label(scorer.label)} = {level:.3g}")
+        drawn.append(scorer.label)
+    return drawn
 
 
 @checks_kinds
@@ -190,9 +196,14 @@ def response(comparison: Comparison, varied: str = "d", ax: Axes | None = None) 
     ax = styled(ax, _TITLES[varied], "relative score", log_x=True)
     table = comparison.response
     colours = _scorer_colours(comparison.evaluation)
+    uncoloured = []
     for scorer, rows in table[table["varied"] == varied].groupby("scorer", sort=False):
         relative = rows["score"] / (rows["score"].max() or 1)
-        ax.plot(rows[varied], relative, label=plain(scorer, 24), color=colours.get(scorer, GREY))
+        if scorer in colours:
+            ax.plot(rows[varied], relative, label=legend_label(scorer), color=colours[scorer])
+        else:
+            ax.plot(rows[varied], relative, color=GUIDE_GREY, lw=1, zorder=1)
+            uncoloured.append(scorer)
     ax.set_ylim(0, 1.05)
-    legend_above(ax)
+    legend_above(ax, naming("In grey", uncoloured))
     return ax
