@@ -1,20 +1,45 @@
 """The report: one HTML file that needs nothing else. It knows sections, and none in particular."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from genenet.report.explorer import packed
 from genenet.report.figures.axes import inline_svg
-from genenet.report.section import Figure, Section
+from genenet.report.glossary import terms_in
+from genenet.report.page_table import FIRST_ROWS, PageTable
+from genenet.report.section import Card, Figure, Section, Widget
 
-MOST_ROWS = 40
-LARGE_INCHES = (5.0, 3.6)
-WIDE_INCHES = (8.0, 3.6)
+LARGE_INCHES = (5.0, 3.4)
+WIDE_INCHES = (8.0, 3.4)
 SMALL_INCHES = (3.3, 2.3)
+SCRIPTS = ("common.js", "sorting.js", "table_tools.js", "figure_tools.js")
+WORDS_IN_NAME = 6  # of a caption, in the name of a download
+
+
+@dataclass(frozen=True)
+class DrawnFigure:
+    caption: str
+    svg: str
+    wide: bool
+
+
+@dataclass(frozen=True)
+class Block:
+    """A section's own part of the page."""
+
+    heading: str
+    cards: list[Card]
+    figures: list[DrawnFigure]
+    tables: list[PageTable]
+    widget: Widget | None
+
+    @property
+    def is_account(self) -> bool:
+        """Cards alone tell what became of the inputs, which few readers need first."""
+        return bool(self.cards) and not (self.figures or self.tables or self.widget)
 
 
 def render(
@@ -29,69 +54,56 @@ def render(
     environment = Environment(
         loader=assets, autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    environment.filters["spell"] = spell
+    environment.filters.update(spell=spell, slug=_slug, terms=terms_in, thousands="{:,}".format)
+    environment.globals["first_rows"] = FIRST_ROWS
 
-    def asset(name: str) -> str:
-        return assets.get_source(environment, name)[0]
+    def joined(*names: str) -> str:
+        return "\n".join(assets.get_source(environment, name)[0] for name in names)
 
-    blocks = [_block(section) for section in sections]
-    widget = next((block["widget"] for block in blocks if block["widget"]), None)
+    blocks = [_block(section) for section in sections if section.heading()]
+    leading = next((block for block in blocks if block.widget), None)
+    others = [block for block in blocks if block is not leading]
+    widget = leading.widget if leading else None
+    figures = [figure for section in sections for figure in section.figures()]
     return environment.get_template("page.html").render(
         title=title,
-        headline=[number for section in sections for number in section.headline()],
         findings=[sentence for section in sections for sentence in section.findings()],
+        headline=[number for section in sections for number in section.headline()],
+        leading=leading,
         trust=[sentence for section in sections for sentence in section.trust()],
-        blocks=[block for block in blocks if block["heading"]],
-        small_figures=[figure for block in blocks for figure in block["small_figures"]],
+        details=[sentence for section in sections for sentence in section.details()],
+        results=[block for block in others if not block.is_account],
+        small_figures=[_drawn(figure) for figure in figures if figure.small],
+        accounts=[block for block in others if block.is_account],
         methods=methods,
         repeat=repeat,
-        style="\n".join(map(asset, ["page.css", *(widget.styles if widget else ())])),
+        style=joined("page.css", "tables.css", *(widget.styles if widget else ())),
         data=widget and packed(widget.data),
-        script=widget and "\n".join(map(asset, ["common.js", *widget.scripts])),
+        script=joined(*SCRIPTS, *(widget.scripts if widget else ())),
     )
 
 
-def _block(section: Section) -> dict[str, Any]:
-    """A section's own part of the page, as the template takes it."""
-    figures = section.figures()
-    return {
-        "heading": section.heading(),
-        "cards": section.cards(),
-        "figures": _drawn(figure for figure in figures if not figure.small),
-        "small_figures": _drawn(figure for figure in figures if figure.small),
-        "tables": [_table(caption, table) for caption, table in section.shown_tables().items()],
-        "widget": section.widget(),
-    }
+def _block(section: Section) -> Block:
+    tables = section.shown_tables()
+    return Block(
+        heading=section.heading(),
+        cards=section.cards(),
+        figures=[_drawn(figure) for figure in section.figures() if not figure.small],
+        tables=[PageTable.of(caption, table) for caption, table in tables.items()],
+        widget=section.widget(),
+    )
 
 
-def _drawn(figures: Iterable[Figure]) -> list[dict[str, str]]:
-    drawn = []
-    for figure in figures:
-        inches = SMALL_INCHES if figure.small else LARGE_INCHES
-        if figure.wide:
-            svg = inline_svg(figure.draw, *WIDE_INCHES, fit_margins=True)
-        else:
-            svg = inline_svg(figure.draw, *inches)
-        drawn.append({"caption": figure.caption, "svg": svg, "kind": "wide" if figure.wide else ""})
-    return drawn
+def _drawn(figure: Figure) -> DrawnFigure:
+    if figure.wide:
+        svg = inline_svg(figure.draw, *WIDE_INCHES, fit_margins=True)
+    else:
+        svg = inline_svg(figure.draw, *(SMALL_INCHES if figure.small else LARGE_INCHES))
+    return DrawnFigure(figure.caption, svg, figure.wide)
 
 
-def _table(caption: str, table: pd.DataFrame) -> dict[str, Any]:
-    shown = table.head(MOST_ROWS)
-    if len(table) > MOST_ROWS:
-        caption += f" (the first {MOST_ROWS} of {len(table):,} rows)"
-    return {
-        "title": caption,
-        "columns": [str(name).replace("_", " ") for name in shown],
-        "numeric": [pd.api.types.is_numeric_dtype(column) for _, column in shown.items()],
-        "rows": [list(map(_cell, row)) for row in shown.to_dict("split")["data"]],
-    }
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        if np.isnan(value):
-            return ""
-        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
-    is_count = isinstance(value, int) and not isinstance(value, bool)
-    return f"{value:,}" if is_count else str(value)
+def _slug(text: str) -> str:
+    """The first words of a heading or a caption, fit for a link or a file's name."""
+    first_clause = re.split(r"[.:(]", text)[0]
+    words = re.findall(r"\w+", first_clause.lower())
+    return "-".join(words[:WORDS_IN_NAME])

@@ -19,13 +19,29 @@ const byId = (id) => document.getElementById(id);
 const count = (number) => number.toLocaleString("en-US");
 const short = (number) => String(Number(number.toPrecision(3)));
 
-// A header that starts with # marks a column of numbers.
+// A header that starts with # marks a column of numbers. sorting.js acts on the header's buttons.
 function table(header, rows, kind = "") {
-  const cell = (tag, content, at) => element(tag, header[at].startsWith("#") ? { class: "number" } : {}, content);
-  const names = header.map((name) => name.replace("#", ""));
-  return element("table", { class: kind },
-    names.some(Boolean) && element("tr", {}, names.map((name, at) => cell("th", name, at))),
-    rows.map((row) => element("tr", {}, row.map((content, at) => cell("td", content, at)))));
+  const names = header.map((name) => name.replace(/^#/, ""));
+
+  function cell(tag, content, place) {
+    const made = element(tag, {}, content);
+    made.classList.toggle("number", header[place].startsWith("#"));
+    made.classList.toggle("row-name", place === 0);
+    return made;
+  }
+
+  function headerCell(name, place) {
+    const button = name && element("button", { class: "sort" }, name);
+    return cell("th", button, place);
+  }
+
+  function bodyRow(row) {
+    return element("tr", {}, row.map((content, place) => cell("td", content, place)));
+  }
+
+  const head = element("thead", {}, element("tr", {}, names.map(headerCell)));
+  const body = element("tbody", {}, rows.map(bodyRow));
+  return element("table", { class: kind }, names.some(Boolean) && head, body);
 }
 
 // As in the files that genenet writes, text that a spreadsheet would run gets a leading quote.
