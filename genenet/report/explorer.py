@@ -15,9 +15,6 @@ from genenet.data.network import Network, node_words
 from genenet.graph.colouring import MISSING_COLOUR, colouring
 from genenet.graph.layout import COLOURS, NODE_SIZE
 from genenet.graph.small_layout import LABEL_FONT, THEME_FONT, Drawing
-from genenet.io.writing.tsv import table_bytes
-from genenet.pair_lists.indices import INDICES
-from genenet.pair_lists.ranking import ListRanking
 from genenet.report.explorer_terms import term_index
 from genenet.report.section import Widget
 from genenet.scorers.explain import first_terms
@@ -203,18 +200,3 @@ def _term_data(network: Network) -> dict[str, Any]:
     elif "top_terms" in edges:
         data["topTerms"] = _texts(edges["top_terms"]).tolist()
     return data
-
-
-def lists_data(ranking: ListRanking) -> dict[str, Any]:
-    """Tied scores are already the same number, and JSON keeps every digit of them."""
-    scores = ranking.scores
-    numbers = [int(column.removeprefix("index_")) for column in scores]
-    titles = [f"{number}. {INDICES[number].title.capitalize()}" for number in numbers]
-    pairs = b"".join(table_bytes(ranking.pairs)).decode()
-    return {
-        "lists": scores.index.tolist(),
-        "indices": list(scores),
-        "titles": titles,
-        "scores": scores.to_numpy().tolist(),
-        "pairs": pairs,
-    }
