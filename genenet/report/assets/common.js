@@ -54,6 +54,16 @@ function saveFile(name, content) {
   element("a", { href: URL.createObjectURL(new Blob([content])), download: name }).click();
 }
 
+// The `status` element says what was copied.
+async function copyText(text, what, status) {
+  try {
+    await navigator.clipboard.writeText(text);
+    status.textContent = `Copied ${what}.`;
+  } catch {
+    status.textContent = "The browser did not allow copying. Use Download.";
+  }
+}
+
 async function pageData() {
   const text = atob(byId("data").textContent);
   const bytes = new Uint8Array(text.length);

@@ -17,14 +17,8 @@
     return tsv([columnNames(box), ...bodyRows(box)]);
   }
 
-  async function copy(box, text, what) {
-    const status = box.querySelector("[role=status]");
-    try {
-      await navigator.clipboard.writeText(text);
-      status.textContent = `Copied ${what}.`;
-    } catch {
-      status.textContent = "The browser did not allow copying. Use Download.";
-    }
+  function copy(box, text, what) {
+    copyText(text, what, box.querySelector("[role=status]"));
   }
 
   const tools = {

@@ -143,14 +143,7 @@ class PanelParts {
 function listActions(fileName, names, rows, note = "") {
   const status = element("span", { role: "status" }, note);
   const lines = () => names.map((name) => inert(name) + "\n").join("");
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(lines());
-      status.textContent = `Copied ${count(names.length)}`;
-    } catch {
-      status.textContent = "The browser refused to copy: use Download";
-    }
-  };
+  const copy = () => copyText(lines(), count(names.length), status);
   const download = () => (rows ? saveFile(`${fileName}.tsv`, tsv(rows())) : saveFile(`${fileName}.txt`, lines()));
   return element("p", { class: "actions quiet" },
     element("button", { onclick: copy }, "Copy"), element("button", { onclick: download }, "Download"), status);
