@@ -29,6 +29,12 @@ def export_tables(network: Network) -> tuple[pd.DataFrame, pd.DataFrame]:
     return nodes, edges
 
 
+def edge_interactions(network: Network) -> pd.Series:
+    """Each edge's kind of interaction, for where one cannot be left out."""
+    kinds = network.edge_data.reindex(columns=["interaction"])["interaction"].astype("str")
+    return kinds.where(kinds != "").fillna(INTERACTION)
+
+
 def column_type(column: pd.Series) -> str:
     """Cytoscape's type for a column: `boolean`, `integer`, `long`, `double` or `string`."""
     value_kind = kind(column)

@@ -19,6 +19,7 @@ from genenet.io.formats.layout_rows import read_layout
 from genenet.io.formats.layouts import GENE_TO_TERM, Content, Layout
 from genenet.io.formats.name_files import to_names
 from genenet.io.formats.own_tables import as_written
+from genenet.io.formats.sif import literal_rows
 from genenet.io.limits import check_rows
 from genenet.io.tables import roles
 from genenet.io.tables.cell_numbers import numbers
@@ -239,6 +240,14 @@ def _assemble(rows: Rows, weight: Floats | None, edge_data: pd.DataFrame | None 
 
 def _read_sif(table: Table) -> Network:
     """`source type target ...` on each row; a name alone is an isolated node."""
+    has_title = bool(table.account.skipped)
+    if not has_title and (literal := literal_rows(table.view.file)) is not None:
+        is_edge = literal["target"] != ""
+        table.account.rows = int(is_edge.sum())
+        lone = literal["source"][~is_edge]
+        return Network.from_pandas(
+            literal[is_edge], nodes=lone if len(lone) else None, account=table.account
+        )
     rows = table.read({"gene_a": 0, "type": 1}, rest=2)
     rows["gene_b"] = rows.columns.pop("item")
     alone = rows["gene_b"].equals("")

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import pandas as pd
-
 from genenet.community.communities import Communities
 from genenet.data.network import Network
 from genenet.errors import OptionError
 from genenet.graph.layout import with_layout
 from genenet.io.files import PathLike
-from genenet.io.formats.attributes import INTERACTION
 from genenet.io.formats.cx2 import cx2_bytes
 from genenet.io.formats.graphml import graphml_bytes
+from genenet.io.formats.sif import sif_bytes
 from genenet.io.writing.atomic import Content, write_file
 from genenet.io.writing.tsv import format_extension, table_bytes
 from genenet.options.declaration import declared
@@ -27,24 +25,13 @@ def _csv_bytes(network: Network, name: str) -> Content:
     return table_bytes(network.to_pandas(), ",")
 
 
-def _sif_bytes(network: Network, name: str) -> Content:
-    """A line for each edge, then one for each node without any."""
-    edges = network.to_pandas()
-    interactions = edges.get("interaction", INTERACTION)
-    linked = edges[["source"]].assign(interaction=interactions, target=edges["target"])
-    alone = pd.DataFrame({"source": network.nodes[network.degree_array == 0]})
-    rows = table_bytes(pd.concat([linked, alone]))
-    next(rows)  # SIF has no header
-    return rows
-
-
 # Each takes the network and its name, which only GraphML and CX2 have a place for.
 WRITERS: dict[str, Callable[[Network, str], Content]] = {
     ".graphml": graphml_bytes,
     ".cx2": cx2_bytes,
     ".tsv": _tsv_bytes,
     ".csv": _csv_bytes,
-    ".sif": _sif_bytes,
+    ".sif": sif_bytes,
 }
 OTHER_SPELLINGS = {".txt": ".tsv", ".xml": ".graphml"}
 
