@@ -9,6 +9,7 @@ from genenet._utils.compiled import kernel
 from genenet.community.cluster import cluster
 from genenet.community.communities import by_size, level_columns
 from genenet.data.network import Network
+from genenet.graph.overview import half_boxes, is_overview, overview_points
 from genenet.graph.small_layout import NODE_SIZE as NODE_SIZE
 from genenet.graph.small_layout import is_small, small_layout
 from genenet.options.declaration import declared
@@ -75,13 +76,15 @@ def with_layout(network: Network, *, seed: int = 0) -> Network:
     data = network.node_data
     if "x" in data and "y" in data and data[["x", "y"]].notna().all(axis=None):
         return network
+    if is_overview(network) and is_small(network):
+        return placed(network, overview_points(network))
     data = levels_of(network, seed)
     if is_small(network):
         return placed(network, small_layout(network, data).points)
     size = len(network.nodes)
     alone = network.degree_array == 0
     points = np.zeros((size, 2))
-    radii = np.full(size, NODE_SIZE)
+    radii = np.hypot(*half_boxes(network).T) if is_overview(network) else np.full(size, NODE_SIZE)
     member: Ints = np.arange(size)  # each node's disc at the current level
     levels = [np.where(alone, 0, by_size(data[name].fillna(-1))) for name in level_columns(data)]
     nested: list[Ints] = [np.zeros(size, dtype=np.int64)]

@@ -9,7 +9,10 @@ from genenet.community.communities import Communities
 from genenet.data.network import Network
 from genenet.data.selection import Selection
 from genenet.errors import InputError, check_counts
+from genenet.graph.overview import looks
 from genenet.options.arguments import checks_kinds
+
+MOST_IN_SMALL_OVERVIEW = 100  # more labels cannot be read on one screen
 
 
 @checks_kinds
@@ -93,7 +96,8 @@ def community_network(communities: Communities, *, level: str = "community") -> 
 
     Returns
     -------
-    A network in which an edge sums the weights between two groups.
+    A network in which an edge sums the weights between two groups. The node columns
+    `overview_size` and `overview_label` say how Cytoscape draws each group.
 
     Examples
     --------
@@ -109,6 +113,7 @@ def community_network(communities: Communities, *, level: str = "community") -> 
     if "name" in groups:
         names = names + " " + groups["name"]
     nodes = groups.drop(columns="name", errors="ignore").rename(columns={"size": "genes"})
+    nodes = nodes.assign(**looks(names, nodes["genes"]))
     nodes = nodes.set_axis(pd.Index(names, dtype="str").rename(None))
 
     network = communities.network
@@ -123,3 +128,13 @@ def community_network(communities: Communities, *, level: str = "community") -> 
     weights = sum_by_pair(network.weight)
     edges = pd.DataFrame({"edges": sum_by_pair(np.ones(len(network), dtype=int)).data})
     return Network.from_codes(nodes, weights.row, weights.col, weights.data, edge_data=edges)
+
+
+def small_overview(communities: Communities) -> tuple[Network, str]:
+    """An overview that fits one screen, and the words for what it holds."""
+    overview = community_network(communities)
+    count = len(overview.nodes)
+    if count <= MOST_IN_SMALL_OVERVIEW:
+        return overview, f"{count} communities"
+    largest = overview.take_nodes(np.arange(count) < MOST_IN_SMALL_OVERVIEW)
+    return largest, f"the {MOST_IN_SMALL_OVERVIEW} largest of {count:,} communities"

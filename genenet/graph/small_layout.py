@@ -80,8 +80,8 @@ def small_layout(
     reaches: list[Floats] = []
     for number in sorted(set(theme_of.tolist()), key=lambda number: (number == 0, number)):
         members = np.flatnonzero(theme_of == number)
-        aims = _force_directed(weights[np.ix_(members, members)]) if number else None
-        inside = _without_overlaps(aims, halves[members])
+        aims = force_directed(weights[np.ix_(members, members)]) if number else None
+        inside = without_overlaps(aims, halves[members])
         name = _theme_name(levels, members) if number else "on their own"
         theme, reach = _outlined(number, name, inside, halves[members])
 
@@ -120,7 +120,7 @@ def _theme_name(levels: pd.DataFrame, members: Ints) -> str:
     return next(iter(names), "")
 
 
-def _force_directed(weights: Floats) -> Floats:
+def force_directed(weights: Floats) -> Floats:
     """Points whose distances follow the shortest paths: Kamada and Kawai's springs.
 
     They are found by stress majorisation (Gansner, Koren and North 2004), from classical scaling.
@@ -160,7 +160,7 @@ def _spiral(count: int) -> Floats:
 _SPIRAL = _spiral(_PLACES)
 
 
-def _without_overlaps(aims: Floats | None, halves: Floats) -> Floats:
+def without_overlaps(aims: Floats | None, halves: Floats) -> Floats:
     """Put each box, from the middle out, at the free place nearest to its aim, or to the middle."""
     points = np.zeros_like(halves)
     if aims is not None:

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from genenet._utils.arrays import Floats
 from genenet.data.network import Network
+from genenet.graph import overview
 from genenet.graph.colouring import (
     EDGE_CHANGE_COLOURS,
     GENE_CHANGE_COLOURS,
@@ -39,6 +41,13 @@ _DEFAULTS = {
         "EDGE_TARGET_ARROW_SHAPE": "none",
     },
 }
+_NODE_SIZES = ("NODE_WIDTH", "NODE_HEIGHT")  # the desktop goes by the width, Web by the height
+_OVERVIEW_LABELS = {
+    "NODE_LABEL_FONT_SIZE": overview.LABEL_FONT,
+    "NODE_LABEL_MAX_WIDTH": 1000,  # wider than any line, since the labels are broken already
+}
+_OVERVIEW_EDGES = {"EDGE_WIDTH": (0.5, 14.0), "EDGE_OPACITY": (0.08, 0.8)}  # weakest, strongest
+_WHITE_SHARE = 0.55
 _THINNEST_EDGE = 0.5
 _THICKEST_EDGE = 5.0
 _FULL_SIZE_QUANTILE = 0.95  # so that a few extreme values do not make all the others look alike
@@ -55,7 +64,11 @@ def visual_properties(network: Network) -> Json:
     if by_change := _change_mapping(network.edge_data, EDGE_CHANGE_COLOURS):
         edge_mappings["EDGE_LINE_COLOR"] = by_change
     defaults: Json = dict(_DEFAULTS)
-    node_mappings = _node_mappings(network.node_data)
+    if overview.is_overview(network):
+        defaults["node"] = defaults["node"] | _OVERVIEW_LABELS
+        if len(network):
+            edge_mappings |= _overview_edge_mappings(network.weight)
+    node_mappings = _node_mappings(network)
     if colours := colouring(network):
         value_type = column_type(network.node_data[colours.column])
         node_mappings["NODE_BACKGROUND_COLOR"] = _colour_mapping(colours, value_type)
@@ -78,11 +91,15 @@ def _colour_mapping(colours: Colouring, value_type: str) -> Json:
     return _continuous_mapping(colours.column, value_type, stops)
 
 
-def _node_mappings(nodes: pd.DataFrame) -> Json:
+def _node_mappings(network: Network) -> Json:
+    nodes = network.node_data
     mappings = {"NODE_LABEL": _mapping("PASSTHROUGH", "name", "string")}
     if "community" in nodes and kind(nodes["community"]) == "integer":
         communities = nodes["community"].dropna().unique().astype(int)
-        colours = zip(communities.tolist(), community_colours(communities), strict=True)
+        fills = community_colours(communities)
+        if overview.is_overview(network):
+            fills = [_paler(fill) for fill in fills]
+        colours = zip(communities.tolist(), fills, strict=True)
         rules = [{"v": community, "vp": colour} for community, colour in sorted(colours)]
         mappings["NODE_BACKGROUND_COLOR"] = _mapping("DISCRETE", "community", "integer", rules)
     if by_change := _change_mapping(nodes, GENE_CHANGE_COLOURS):
@@ -90,11 +107,43 @@ def _node_mappings(nodes: pd.DataFrame) -> Json:
     if "listed" in nodes:
         rules = [{"v": True, "vp": "diamond"}]
         mappings["NODE_SHAPE"] = _mapping("DISCRETE", "listed", "boolean", rules)
-    if "genes" in nodes and kind(nodes["genes"]) == "integer":  # a network of communities
-        mappings["NODE_WIDTH"] = _size_mapping(
-            "genes", "integer", nodes["genes"], NODE_SIZE / 2, 2 * NODE_SIZE
-        )
+    if nodes.empty:
+        return mappings
+    if overview.is_overview(network):
+        mappings |= _overview_mappings(nodes)
+    elif "genes" in nodes and kind(nodes["genes"]) == "integer":  # a network of gene sets
+        size = _size_mapping("genes", "integer", nodes["genes"], NODE_SIZE / 2, 2 * NODE_SIZE)
+        mappings |= dict.fromkeys(_NODE_SIZES, size)
     return mappings
+
+
+def _overview_mappings(nodes: pd.DataFrame) -> Json:
+    """The very sizes and labels that the layout left room for."""
+    diameters = nodes[overview.SIZE_COLUMN]
+    smallest = float(diameters.min())
+    largest = max(float(diameters.max()), smallest + _NARROWEST_RANGE)
+    as_given = [(smallest, smallest), (largest, largest)]
+    size = _continuous_mapping(overview.SIZE_COLUMN, "double", as_given)
+    label = _mapping("PASSTHROUGH", overview.LABEL_COLUMN, "string")
+    return {"NODE_LABEL": label, **dict.fromkeys(_NODE_SIZES, size)}
+
+
+def _overview_edge_mappings(weights: Floats) -> Json:
+    """Nearly all groups are linked, so the weak links fade and the few strong ones stand out."""
+    weakest = float(weights.min())
+    strongest = max(float(weights.max()), weakest + _NARROWEST_RANGE)
+    mappings = {}
+    for visual_property, (faint, full) in _OVERVIEW_EDGES.items():
+        stops = [(weakest, faint), (strongest, full)]
+        mappings[visual_property] = _continuous_mapping("weight", "double", stops)
+    return mappings
+
+
+def _paler(colour: str) -> str:
+    """Mixed with white, so that black text on it can be read."""
+    channels = bytes.fromhex(colour.removeprefix("#"))
+    mixed = bytes(round(value + _WHITE_SHARE * (255 - value)) for value in channels)
+    return f"#{mixed.hex().upper()}"
 
 
 def _change_mapping(table: pd.DataFrame, colours: dict[str, str]) -> Json | None:
