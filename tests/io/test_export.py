@@ -180,6 +180,53 @@ def test_cx2(result, tmp_path):
     assert style["edgeMapping"]["EDGE_WIDTH"]["definition"]["attribute"] == "weight"
 
 
+def test_cx2_names_its_edges_and_keeps_positions_as_columns(tmp_path):
+    network = made.network([("A", 'b"\\', 2), ("A", "\u03b2", 1)])
+    gn.write_network(network.with_edge_data(interaction=[None, "pp"]), path := tmp_path / "a.cx2")
+    read = RawCX2NetworkFactory().get_cx2network(str(path))
+    for column in ("name", "shared name"):
+        names = [edge["v"][column] for edge in read.get_edges().values()]
+        assert names == ['A (similar) b"\\', "A (pp) \u03b2"]
+    for node in read.get_nodes().values():
+        assert (node["v"]["x"], node["v"]["y"]) == (node["x"], node["y"])
+    assert list(gn.read_network(path).edge_data) == ["interaction"]
+
+
+def test_cx2_maps_width_and_height_alike(tmp_path):
+    network = made.network([("A", "B")]).with_node_data(genes=[3, 40])
+    gn.write_network(network, path := tmp_path / "sets.cx2")
+    style = RawCX2NetworkFactory().get_cx2network(str(path)).get_visual_properties()
+    assert style["nodeMapping"]["NODE_HEIGHT"] == style["nodeMapping"]["NODE_WIDTH"]
+
+
+def test_sif_is_plain(tmp_path):
+    edges = pd.DataFrame({"source": ["-x", "B b", "#D"], "target": ["A", 'C"q', '"q"']})
+    edges.loc[3] = ["#D", "A"]
+    network = gn.Network.from_pandas(edges, nodes=["lone one", "'=x", "!E"])
+    gn.write_network(network, path := tmp_path / "odd.sif")
+    assert set(path.read_text().splitlines()) == {
+        "-x\tsimilar\tA",
+        'B b\tsimilar\tC"q',
+        '"q"\tsimilar\t#D',
+        "A\tsimilar\t#D",
+        "lone one\t\t",
+        "'=x\t\t",
+        "!E\t\t",
+    }
+    again = gn.read_network(path)
+    assert again.nodes.equals(network.nodes)
+    assert made.edges_of(again) == made.edges_of(network)
+    with pytest.raises(gn.OutputError, match="tab or a line end"):
+        gn.write_network(made.network([("a\tb", "c")]), path)
+
+
+@pytest.mark.parametrize(
+    "text", ['"A"\t"pp"\t"B"\n', "# by hand\nA\tpp\tB\n", "#C\tpp\tD\nA\tpp\tB\n"]
+)
+def test_sif_of_other_programs_may_have_quotes_and_comments(write, text):
+    assert gn.read_network(write(text, "other.sif")).nodes.tolist() == ["A", "B"]
+
+
 def test_control_characters_are_refused(tmp_path):
     with pytest.raises(gn.OutputError, match="control character"):
         gn.write_network(made.network([("a\x01", "b")]), tmp_path / "network.graphml")

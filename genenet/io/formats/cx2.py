@@ -17,7 +17,12 @@ from genenet.data.account import Account
 from genenet.data.network import Network
 from genenet.errors import InputError
 from genenet.io.files import InputFile
-from genenet.io.formats.attributes import column_type, export_tables, import_tables
+from genenet.io.formats.attributes import (
+    column_type,
+    edge_interactions,
+    export_tables,
+    import_tables,
+)
 from genenet.io.formats.cytoscape_style import visual_properties
 from genenet.io.formats.documents import read_json
 from genenet.io.tables.cells import Strings
@@ -26,15 +31,18 @@ from genenet.io.writing.text import as_text, glue, kind, lines
 Aspects = dict[str, list[Any]]  # the elements of each aspect, by its name
 
 _ASPECTS_READ = ("attributeDeclarations", "nodes", "edges", "status")
+_ESCAPED_IN_JSON = r'[^ -~]|["\\]'  # all but printable ASCII, and the quote and backslash
 
 
 def cx2_bytes(network: Network, name: str = "network") -> Iterator[bytes | memoryview]:
     """The file, in pieces. The network needs the node columns `x` and `y`."""
     nodes, edges = export_tables(network)
-    x = as_text(nodes.pop("x"))
-    y = as_text(nodes.pop("y"))
+    # They stay columns too: Cytoscape forgets positions if it is told to make no view at first.
+    x = as_text(nodes["x"])
+    y = as_text(nodes["y"])
     nodes = nodes.drop(columns=["label", "shared name"])
     edges = edges.drop(columns="shared interaction")
+    edges["name"] = edges["shared name"] = _edge_names(network)
     declarations = {
         "networkAttributes": {"name": {"d": "string"}},
         "nodes": _declarations(nodes),
@@ -82,6 +90,14 @@ def cx2_bytes(network: Network, name: str = "network") -> Iterator[bytes | memor
     yield b"\n"
 
 
+def _edge_names(network: Network) -> pd.Series:
+    """`A (similar) B`. Nothing else in Cytoscape's edge table says which nodes an edge joins."""
+    names = as_text(network.nodes)
+    interactions = as_text(edge_interactions(network))
+    text = glue(names.take(network.source), " (", interactions, ") ", names.take(network.target))
+    return pd.Series(text, dtype="str")
+
+
 def _declarations(table: pd.DataFrame) -> dict[str, dict[str, str]]:
     """The data type, `d`, of each column."""
     return {str(name): {"d": column_type(column)} for name, column in table.items()}
@@ -105,10 +121,13 @@ def _values(table: pd.DataFrame) -> list[Strings | str]:
 
 
 def _json_strings(column: pd.Series) -> Strings:
-    """The text in JSON's quotes, and null where it is empty. Each value is quoted only once."""
-    coded = as_text(column).dictionary_encode()
-    quoted = [json.dumps(value) if value else None for value in coded.dictionary.to_pylist()]
-    return pa.array(quoted, pa.string()).take(coded.indices)
+    """The text in JSON's quotes, and null where it is empty."""
+    text = as_text(column)
+    quoted = pc.if_else(pc.equal(text, ""), None, glue('"', text, '"'))
+    # `json` is slow, so it gets only the few values that need its escapes.
+    needs_escapes = pc.match_substring_regex(text, _ESCAPED_IN_JSON).fill_null(False)
+    escaped = [json.dumps(value) for value in text.filter(needs_escapes).to_pylist()]
+    return pc.replace_with_mask(quoted, needs_escapes, pa.array(escaped, pa.string()))
 
 
 def read_cx2(file: InputFile) -> Network:
