@@ -19,6 +19,7 @@ GROUPS = "modules.gmt"
 GROUP_TABLE = "group_table.tsv"
 GRAPHML = "network.graphml"
 CX2 = "network.cx2"
+OVERVIEW = "overview.cx2"
 FIGURE = "network.svg"
 MODEL = "model.json"
 CONTRIBUTIONS = "contributions.tsv"
@@ -55,6 +56,7 @@ OF_COMMUNITIES = (
     GROUP_TABLE,
     GRAPHML,
     CX2,
+    OVERVIEW,
     FIGURE,
 )
 OF_STUDIES = (

@@ -14,6 +14,7 @@ from genenet.community.methods import METHODS
 from genenet.community.seed_stability import Stability
 from genenet.data.network import Network
 from genenet.graph.layout import placed, with_layout
+from genenet.graph.parts import small_overview
 from genenet.graph.small_layout import Drawing, is_small, small_layout
 from genenet.io.writing.atomic import Content
 from genenet.io.writing.export import network_bytes
@@ -86,6 +87,10 @@ class CommunitySection(Section):
             files[file_names.GROUPS] = gmt_bytes(groups["group"], groups["name"], groups["genes"])
         if self.draws_figure and self.drawing:
             files[file_names.FIGURE] = self._figure(self.drawing)
+        elif self.draws_figure and self.communities.count():  # too large to draw whole
+            overview, holds = small_overview(self.communities)
+            title = f"Overview: {holds}"
+            files[file_names.OVERVIEW] = network_bytes(with_layout(overview), ".cx2", title)
         return files
 
     def _figure(self, drawing: Drawing) -> Iterator[bytes]:
