@@ -87,6 +87,7 @@ from .workflows.accuracy_runs import evaluation_run as evaluation_run
 from .workflows.accuracy_runs import lists_run as lists_run
 from .workflows.build import build as build
 from .workflows.cluster_run import cluster_run as cluster_run
+from .workflows.desktop import to_cytoscape as to_cytoscape
 from .workflows.diff_run import diff as diff
 from .workflows.inspection import inspect as inspect
 from .workflows.literature_run import profiles_run as profiles_run

@@ -144,25 +144,35 @@ class Call:
         click.echo(f"wrote {self.output}: {holds}")
 
     def write_network(self, network: "Network", matches: "Mapping[str, NameMatch]") -> None:
-        from genenet.workflows.node_columns import list_columns, with_users_columns
+        from genenet.workflows.node_columns import list_columns
         from genenet.workflows.single_files import holds_node_columns, network_file
 
         if holds_node_columns(self.output):
-            options = self.files.node_columns(network.gene_data)
-            network, of_node_data = with_users_columns(
-                network, options.get("genes"), options.get("node_data"), options.get("colour_by")
-            )
+            network, of_node_data = self.with_node_columns(network)
             matches = {**matches, **of_node_data}
-            if "node data" in self.files.lists:
-                self.tell(self.files.lists["node data"])
         elif list_columns(self.files.listed) is not None:
             self.tell("The gene list's columns are left out: only CX2 and GraphML can hold them.")
         content = network_file(network, self.output, self.given)
+        self.tell_account(network)
+        holds = f"{len(network):,} edges among {len(network.nodes):,} nodes"
+        self.write_files({self.output: content}, matches, holds)
+
+    def with_node_columns(self, network: "Network") -> "tuple[Network, dict[str, NameMatch]]":
+        """The network with the user's own columns, and how their genes matched."""
+        from genenet.workflows.node_columns import with_users_columns
+
+        options = self.files.node_columns(network.gene_data)
+        network, matches = with_users_columns(
+            network, options.get("genes"), options.get("node_data"), options.get("colour_by")
+        )
+        if "node data" in self.files.lists:
+            self.tell(self.files.lists["node data"])
+        return network, matches
+
+    def tell_account(self, network: "Network") -> None:
         account = network.account
         self.tell(*(f"dropped {count:,} edges: {why}" for why, count in account.dropped.items()))
         self.tell(*account.notes)
-        holds = f"{len(network):,} edges among {len(network.nodes):,} nodes"
-        self.write_files({self.output: content}, matches, holds)
 
     def _inputs(self) -> list[str]:
         paths = [word for word, is_file in self.arguments if is_file]

@@ -98,20 +98,31 @@ def part_of_network(network: Network, genes: Iterable[str] | None, given: GivenO
         return part
     if not asked:
         return network
-    if "community" in network.node_data:
-        communities = Communities.from_network(network)
-    else:
-        communities = cluster(network, seed=given.use("seed", 0))
+    communities = communities_of(network, given)
     if "overview" in given:
         given.refuse(EDGE_COLUMNS, "to an overview, whose edges are sums")
         return community_network(communities, level=given.use("overview"))
     return one_community(communities, given.use(asked[0]), level=asked[0])
 
 
+def communities_of(network: Network, given: GivenOptions) -> Communities:
+    """Those on the network's nodes, or else those of a new clustering."""
+    if "community" in network.node_data:
+        return Communities.from_network(network)
+    return cluster(network, seed=given.use("seed", 0))
+
+
+def laid_out(network: Network, given: GivenOptions) -> Network:
+    """The network with positions. Only a new layout has a use for the seed."""
+    if "x" in network.node_data:
+        return with_layout(network)
+    return with_layout(network, seed=given.use("seed", 0))
+
+
 def network_file(network: Network, output: PathLike, given: GivenOptions) -> Content:
     """The bytes of a network file. Only the layout of a CX2 is random."""
-    if network_extension(output) == ".cx2" and "x" not in network.node_data:
-        network = with_layout(network, seed=given.use("seed", 0))
+    if network_extension(output) == ".cx2":
+        network = laid_out(network, given)
     return network_content(network, output)
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 import made
+import mock_cytoscape
 import pytest
 
 import genenet as gn
@@ -34,6 +35,7 @@ BASES = {
     "gsa": ["expr.tsv --classes classes.tsv --sets terms.tsv --min-size 5 -o out.tsv"],
     "profiles": [f"terms.tsv --articles articles.tsv {QUIET}"],
     "export": ["net.tsv -o out.tsv", "net.tsv -o out.cx2"],
+    "open": ["net.tsv"],
     "inspect": [GO, "net.tsv", "expr.tsv"],
 }
 WORDS = {
@@ -165,6 +167,7 @@ OWN_BASES = {
     ("combine", "seed"): [f"terms.tsv --reference ref.tsv {QUIET}"],
     ("cluster", "seed"): [f"noise.tsv {QUIET}"],
     ("export", "seed"): ["noise.tsv -o out.tsv", "noise.tsv -o out.cx2"],
+    ("open", "seed"): ["noise.tsv"],
     ("project", "seed"): ["terms.tsv -o out.tsv", "noise.tsv --scorer jaccard -o out.cx2"],
     ("compare", "seed"): [f"ref.tsv --reference ref.tsv {QUIET}"],
     ("explain", "all"): [f"{GO} RICH1 RICH2"],
@@ -198,6 +201,14 @@ class Outcome(NamedTuple):
 
 @cache
 def outcome(folder, words):
+    if not words.startswith("open "):
+        return outcome_of_run(folder, words)
+    with mock_cytoscape.running() as desktop:  # never the port of a real one
+        ran = outcome_of_run(folder, f"{words} --port {desktop.port}")
+    return ran._replace(files={"sent": desktop.body} if desktop.body else {})
+
+
+def outcome_of_run(folder, words):
     printed = io.StringIO()
     with chdir(folder), redirect_stdout(printed), redirect_stderr(printed):
         with pytest.raises(SystemExit) as stopped:
@@ -215,7 +226,7 @@ def flags(command):
     for option in cli.commands[command].params:
         if (
             option.param_type_name == "option"
-            and option.name not in ("output", "threads")
+            and option.name not in ("output", "threads", "port", "whole")  # see test_open.py
             and not option.hidden
         ):
             spellings = [flag[2:] for flag in [*option.opts, *option.secondary_opts]]

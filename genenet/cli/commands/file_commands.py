@@ -1,13 +1,19 @@
 """The commands about files: what they hold, where to get them, and parts of them."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 import click
 
 import genenet as gn
 from genenet.cli.call import Call
 from genenet.cli.command import Argument, command, output
-from genenet.options import reading, steps
-from genenet.options.declaration import COUNT, FILE, Option, Value, one_of
+from genenet.errors import examples
+from genenet.options import reading, steps, viewing
 from genenet.options.spelling import as_flags
+
+if TYPE_CHECKING:
+    from genenet.data.network import Network
 
 
 @command()
@@ -43,24 +49,23 @@ def download(call: Call, organism: str) -> None:
         click.echo(f"{name}\t{path}")
 
 
+CHOICE_OF_NETWORK = (
+    *viewing.PART,
+    *steps.CUT,
+    steps.IMPORTANCE,
+    *steps.NODE_COLUMNS,
+    *reading.INTERACTIONS,
+    *reading.NAMES,
+    *reading.TABLE,
+    steps.SEED,
+)
+
+
 @command(
     Argument("network"),
     options=(
         output("FILE", "The network: .cx2, .graphml, .tsv, .csv or .sif."),
-        Option("community", COUNT, "Only this community."),
-        Option("module", COUNT, "Only this module."),
-        Option("genes", FILE, "Only these genes and their neighbours."),
-        Option("steps", Value(int, "N", least=0), "How far from `genes=` to go.", default="1"),
-        Option(
-            "overview", one_of("community", "module"), "The network of communities, or of modules."
-        ),
-        *steps.CUT,
-        steps.IMPORTANCE,
-        *steps.NODE_COLUMNS,
-        *reading.INTERACTIONS,
-        *reading.NAMES,
-        *reading.TABLE,
-        steps.SEED,
+        *CHOICE_OF_NETWORK,
     ),
 )
 def export(call: Call, path: str) -> None:
@@ -69,8 +74,44 @@ def export(call: Call, path: str) -> None:
 
     call.claim_files()
     single_files.refuse_lost_columns(call.output, call.given)
+    network, genes = _read_and_cut(call, path)
+    call.write_network(single_files.part_of_network(network, genes, call.given), {})
+
+
+@command(Argument("folder_or_file"), options=(viewing.PORT, viewing.WHOLE, *CHOICE_OF_NETWORK))
+def open(call: Call, path: str) -> None:
+    """Show a network, or a part of it, in a running Cytoscape.
+
+    It needs Cytoscape 3.10 or later, on this machine. Of a network with more than 3,000 nodes,
+    the overview is sent, unless an option asks for something else.
+    """
+    from genenet.workflows import desktop
+    from genenet.workflows.single_files import MOST_PRINTED_NAMES
+
+    network, genes = _read_and_cut(call, desktop.network_file_at(path))
+    view = desktop.choose_view(network, genes, desktop.name_of(path), call.given)
+    if file := desktop.stored_view(path, view, call.given):
+        version = desktop.send_file(file, view.title, call.given)
+        sent = str(file)
+    else:
+        shown, matches = call.with_node_columns(view.network)
+        call.tell_account(shown)
+        for role, match in matches.items():
+            call.tell(f"{role}: {match}")
+            if match.missing:
+                call.tell(f"  unmatched: {examples(match.missing, MOST_PRINTED_NAMES)}")
+        version = desktop.send_network(shown, view.title, call.given)
+        sent = f"{len(shown):,} edges among {len(shown.nodes):,} nodes"
+    click.echo(f"sent to Cytoscape {version}: {sent}")
+    if view.advice:
+        call.tell(view.advice)
+
+
+def _read_and_cut(call: Call, path: str) -> "tuple[Network, Iterable[str] | None]":
+    """The network after any cut, and the genes of any list."""
+    from genenet.workflows.single_files import cut_network
+
     network = call.files.network(path, **call.use(reading.INTERACTIONS), **call.files.table())
     genes = call.files.gene_list(network.gene_data).get("genes")
     call.files.done()
-    network = single_files.cut_network(network, call.given)
-    call.write_network(single_files.part_of_network(network, genes, call.given), {})
+    return cut_network(network, call.given), genes
