@@ -9,13 +9,12 @@ import pandas as pd
 
 from genenet import report
 from genenet.community.chance import REWIRED_EDGES
-from genenet.community.communities import MODULE_FDR, Communities
+from genenet.community.communities import MODULE_FDR
 from genenet.community.methods import METHODS
 from genenet.community.seed_stability import Stability
-from genenet.data.network import Network
-from genenet.graph.layout import placed, with_layout
+from genenet.graph.layout import with_layout
 from genenet.graph.parts import small_overview
-from genenet.graph.small_layout import Drawing, is_small, small_layout
+from genenet.graph.small_layout import Drawing
 from genenet.io.writing.atomic import Content
 from genenet.io.writing.export import network_bytes
 from genenet.io.writing.tsv import gmt_bytes
@@ -23,6 +22,7 @@ from genenet.options.declaration import methods_sentences
 from genenet.options.steps import CLUSTERING
 from genenet.report import file_names
 from genenet.report.explorer import explorer, network_data
+from genenet.report.group_layout import GroupLayout
 from genenet.report.section import Figure, Section, Widget
 
 CITED_METHODS = {
@@ -34,28 +34,10 @@ STEADY = 0.75  # the mean Jaccard index from which a cluster is commonly called 
 
 
 @dataclass(frozen=True, eq=False)
-class CommunitySection(Section):
-    communities: Communities
+class CommunitySection(GroupLayout, Section):
     draws_figure: bool = True
     """False for a loaded folder, which has its figure already or never had one."""
     stability: Stability | None = None
-
-    @cached_property
-    def _labelled(self) -> Network:
-        return self.communities.label(self.communities.network)
-
-    @cached_property
-    def drawing(self) -> Drawing | None:
-        """The one layout of a small network, for its figure, its exports and the map."""
-        network = self._labelled
-        return small_layout(network, network.node_data) if is_small(network) else None
-
-    @cached_property
-    def laid_out(self) -> Network:
-        """The network with each node's groups and position."""
-        if self.drawing:
-            return placed(self._labelled, self.drawing.points)
-        return with_layout(self._labelled)
 
     def heading(self) -> str:
         return "Explore"

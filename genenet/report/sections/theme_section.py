@@ -17,8 +17,8 @@ from genenet.io.writing.atomic import Content
 from genenet.io.writing.export import network_bytes
 from genenet.report import file_names
 from genenet.report.explorer import explorer, network_data
+from genenet.report.group_layout import GroupLayout
 from genenet.report.section import Figure, Section, Widget
-from genenet.report.sections.community_section import CommunitySection
 
 SHOWN_COLUMNS = ["theme", "name", "sets", "size", "overlap", "fold", "nes", "score", "fdr"]
 SETS_IN_FIGURE = 100  # more names cannot be read on one page
@@ -40,9 +40,8 @@ class ThemeSection(Section):
         return self.found.table.dropna(subset="theme")
 
     @cached_property
-    def _map(self) -> CommunitySection | None:
-        """Only its layout is used: themes are not communities of modularity."""
-        return CommunitySection(set_map(self._significant)) if len(self._significant) else None
+    def _map(self) -> GroupLayout | None:
+        return GroupLayout(set_map(self._significant)) if len(self._significant) else None
 
     def heading(self) -> str:
         return "Themes" if self._map else ""
@@ -64,7 +63,7 @@ class ThemeSection(Section):
     def _figure(self) -> Iterator[bytes]:
         from genenet.report.figures.network_plot import network_svg  # loads matplotlib
 
-        shown = CommunitySection(set_map(best_of_themes(self._significant, SETS_IN_FIGURE)))
+        shown = GroupLayout(set_map(best_of_themes(self._significant, SETS_IN_FIGURE)))
         if shown.drawing:
             yield network_svg(shown.laid_out, shown.drawing, size_by="genes")
 
