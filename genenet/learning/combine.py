@@ -19,6 +19,7 @@ from genenet.evaluation.universe import Universe
 from genenet.learning.features import Vectors
 from genenet.learning.model import Model
 from genenet.learning.ranks import joint_rank, rank_scale
+from genenet.learning.source_names import named_sources, names_in_model
 from genenet.learning.source_scores import (
     Evidence,
     one_score,
@@ -148,11 +149,10 @@ def combine(
     """
     if reference is not None and model is not None:
         raise OptionError("Give a reference to learn from or a model to apply, not both.")
-    if not isinstance(sources, Mapping):
-        listed = list(sources) if isinstance(sources, Sequence) else [sources]
-        sources = {f"source{at}": evidence for at, evidence in enumerate(listed, 1)}
-    if not sources:
-        raise OptionError("There are no sources to combine.")
+    sources = named_sources(sources)
+    if model:
+        known_as = names_in_model(model, {name: _account_of(one) for name, one in sources.items()})
+        sources = {known_as[name]: evidence for name, evidence in sources.items()}
     if reference:
         sources = {name: _fair(evidence, reference) for name, evidence in sources.items()}
     else:
@@ -200,7 +200,7 @@ def _fair(evidence: Evidence, reference: Network) -> Evidence:
 def _account_of(evidence: Evidence) -> Account | None:
     if isinstance(evidence, PairScores) and evidence.annotations:
         return evidence.annotations.account
-    return evidence.account
+    return getattr(evidence, "account", None)  # a source of no known kind is refused later
 
 
 def _by_rank(vectors: Vectors, threads: int | None) -> Combination:

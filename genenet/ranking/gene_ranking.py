@@ -19,6 +19,7 @@ from genenet.data.network import Network
 from genenet.engine.pair_scores import PairScores
 from genenet.errors import OptionError
 from genenet.genesets.given_sets import DEFAULT_LEVEL, GeneSets, as_annotations
+from genenet.learning.source_names import named_sources
 from genenet.learning.source_scores import Evidence
 from genenet.options.analyses import GENE_RANKING
 from genenet.options.arguments import as_kind
@@ -133,7 +134,7 @@ def rank_genes(
         raise OptionError("Give the seeds with either `genes=` or `sets=`.")
     if sets is None and (min_size or max_size):
         raise OptionError("`min_size=` and `max_size=` do not apply without `sets=`.")
-    ranker = Ranker.of(named_sources(sources), method)
+    ranker = Ranker.of(_as_evidence(named_sources(sources)), method)
     validation = CrossValidation(ranker, seed)
     notes = []
     if genes is not None:
@@ -168,13 +169,7 @@ def rank_genes(
     return GeneRanking(table, verdicts, trust, notes, _methods(ranker), matches, parameters)
 
 
-def named_sources(sources: Sources) -> dict[str, Evidence]:
-    """One source or several, each under a name."""
-    if not isinstance(sources, Mapping):
-        listed: Sequence[Any] = sources if isinstance(sources, list | tuple) else [sources]
-        sources = {f"source_{number}": one for number, one in enumerate(listed, 1)}
-    if not sources:
-        raise OptionError("Give at least one source.")
+def _as_evidence(sources: Mapping[str, Any]) -> dict[str, Evidence]:
     kinds = (Annotations, Network, PairScores, Expression)
     return {name: as_kind(source, kinds, "sources") for name, source in sources.items()}
 

@@ -14,11 +14,14 @@ from genenet.data.account import Account
 from genenet.data.annotations import Annotations
 from genenet.errors import InputError, OptionError, unknown
 from genenet.io.files import InputFile, PathLike
+from genenet.io.formats import detection
+from genenet.io.formats.edge_files import STRING_LAYOUTS
 from genenet.io.formats.evidence_codes import Codes
 from genenet.io.formats.name_files import NamesLike
 from genenet.io.formats.ontology_files import read_ontology
 from genenet.io.tables.table import open_input
 from genenet.io.taxa import TaxonOfRun
+from genenet.learning.source_names import as_column, has_letter, name_from_file
 from genenet.learning.source_scores import Evidence
 from genenet.options import reading, steps
 from genenet.options.arguments import as_list
@@ -105,7 +108,7 @@ def read_sources(
     sources: dict[str, Evidence] = {}
     accounts: dict[str, Account] = {}
     for name, options in described:
-        name = re.sub(r"\W+", "_", name)
+        name = as_column(name)
         if name in sources:
             name += f"_{len(sources) + 1}"
         if "ontology" in options:
@@ -130,8 +133,17 @@ def _describe(
         options |= shared.use_all(FOR_ANNOTATIONS)
     if has_go or (kind == "annotations" and _mentions(path, ontology_terms)):
         options |= shared.use_all(reading.GO)
-    name = "go" if has_go else Path(path).name.split(".")[0]
+    name = "go" if has_go else _default_name(path, kind)
     return name, {"path": path, **options}
+
+
+def _default_name(path: PathLike, kind: str) -> str:
+    """STRING's downloads open with a taxon, as in 4932.protein.links, and never say STRING."""
+    if kind == "network" and Path(path).is_file() and not has_letter(Path(path).name.split(".")[0]):
+        found, _ = detection.identify(open_input(path, GivenOptions()), GivenOptions())
+        if found.name in STRING_LAYOUTS:
+            return "string"
+    return name_from_file(path)
 
 
 def _mentions(path: PathLike, terms: pd.Index) -> bool:
