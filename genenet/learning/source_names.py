@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from genenet.data.account import Account
 from genenet.errors import OptionError
-from genenet.io.files import PathLike
 from genenet.learning.model import Model
 
 
@@ -21,12 +19,12 @@ def named_sources(sources: Any) -> dict[str, Any]:
     return dict(sources)
 
 
-def name_from_file(path: PathLike) -> str:
+def name_from_file(file_name: str) -> str:
     """A file's name up to its first dot, or as far as it takes to reach a word.
 
     A number alone, such as a taxon or a year, would read as a figure in tables and sentences.
     """
-    pieces = Path(path).name.split(".")
+    pieces = file_name.split(".")
     first_word = next((at for at, piece in enumerate(pieces) if has_letter(piece)), 0)
     return as_column(".".join(pieces[: first_word + 1]))
 

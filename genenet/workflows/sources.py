@@ -143,7 +143,7 @@ def _default_name(path: PathLike, kind: str) -> str:
         found, _ = detection.identify(open_input(path, GivenOptions()), GivenOptions())
         if found.name in STRING_LAYOUTS:
             return "string"
-    return name_from_file(path)
+    return name_from_file(Path(path).name)
 
 
 def _mentions(path: PathLike, terms: pd.Index) -> bool:
