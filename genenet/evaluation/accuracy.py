@@ -36,6 +36,15 @@ IPI_CAUTIONS = {
     "kept": "IPI rows were kept",
     "unknown": "The annotations have no evidence codes, so IPI rows could not be checked for",
 }
+EDGES_HELD_OUT = (
+    f"The annotations are the reference itself. So {HELD_SHARE:.0%} of its edges were held "
+    "out before scoring, and all figures are for those; the other edges count neither way."
+)
+ONLY_UNSEEN_GENES = "The scores were learned, so only pairs of held-out genes are judged."
+SETS_ARE_REFERENCE = (
+    "The reference is exactly the pairs that share a term, so these figures are circular."
+)
+MAY_BE_COPIED = "If they were copied from it, its figures are circular."
 
 
 @dataclass(frozen=True)
@@ -229,14 +238,9 @@ def cautions(
     """What could make the figures circular, and what was done about it."""
     notes = []
     if held_out:
-        notes.append(
-            f"The annotations are the reference itself. So {HELD_SHARE:.0%} of its edges were held "
-            "out before scoring, and all figures are for those; the other edges count neither way."
-        )
+        notes.append(EDGES_HELD_OUT)
     if annotations and known is not None and sets_are_reference(annotations, known):
-        notes.append(
-            "The reference is exactly the pairs that share a term, so these figures are circular."
-        )
+        notes.append(SETS_ARE_REFERENCE)
     if annotations and annotations.ipi in IPI_CAUTIONS:
         notes.append(
             f"{IPI_CAUTIONS[annotations.ipi]}. They are interactions, and make figures against "

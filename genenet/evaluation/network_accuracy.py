@@ -14,7 +14,7 @@ from genenet.engine.pair_scores import Region
 from genenet.engine.recipes import stated_links
 from genenet.engine.tally import Tally
 from genenet.errors import OptionError
-from genenet.evaluation.accuracy import Calls, Evaluation, cautions
+from genenet.evaluation.accuracy import ONLY_UNSEEN_GENES, Calls, Evaluation, cautions
 from genenet.evaluation.baselines import baselines
 from genenet.evaluation.circularity import counts_are_degrees, mostly_the_same
 from genenet.evaluation.curve import Curve
@@ -54,7 +54,7 @@ def evaluate_network(
         region = Region(*network.universe)
     exposure = _exposure(network, genes, rows)
     if exposure.training_genes is not None:
-        notes.append("The scores were learned, so only pairs of held-out genes are judged.")
+        notes.append(ONLY_UNSEEN_GENES)
     universe = Universe.of(genes, region, reference, regulators=regulators).unseen_by(exposure)
     if ignore:
         universe = universe.ignoring(ignore, genes)

@@ -14,7 +14,7 @@ from genenet.data.exposure import Exposure
 from genenet.data.network import Network
 from genenet.engine.pair_scores import PairScores, Region
 from genenet.errors import InputError
-from genenet.evaluation.accuracy import Evaluation, cautions
+from genenet.evaluation.accuracy import MAY_BE_COPIED, Evaluation, cautions
 from genenet.evaluation.baselines import baselines
 from genenet.evaluation.circularity import sets_are_reference
 from genenet.evaluation.curve import Curve
@@ -205,7 +205,7 @@ def _evaluation(
         elif overlap.in_reference > NOTABLE_OVERLAP * overlap.links:
             notes.append(
                 f"{overlap.in_reference:,} of the {overlap.links:,} links of {column} are in the "
-                "reference. If they were copied from it, its figures are circular."
+                f"reference. {MAY_BE_COPIED}"
             )
     counts = [
         take_or(annotations.gene_size_array, rows, 0)

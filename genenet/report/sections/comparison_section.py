@@ -8,15 +8,21 @@ from typing import Any
 import pandas as pd
 
 from genenet import report
-from genenet.evaluation.accuracy import percent
+from genenet.evaluation.accuracy import BASELINE_WORDS, percent
 from genenet.evaluation.compare import BETTER, STANDINGS_TITLE, UNDECIDED, WORSE, Comparison
 from genenet.evaluation.curve import Curve
 from genenet.options.analyses import COMPARISON
 from genenet.options.declaration import methods_sentences
 from genenet.report import file_names
 from genenet.report.section import Figure
-from genenet.report.sections.accuracy_section import METRICS_CAPTION, AccuracySection
+from genenet.report.sections.accuracy_section import (
+    METRICS_CAPTION,
+    AccuracySection,
+    circularity_warning,
+    top_size,
+)
 from genenet.report.sections.score_section import scorer_methods, scoring_methods
+from genenet.report.wording import counted, in_a_row
 
 BASELINE_NAMES = {
     "degree": "the degree baseline",
@@ -27,6 +33,7 @@ VERDICT_WORDS = {
     UNDECIDED: "These genes cannot tell it from {}.",
     BETTER: "It is clearly behind {}.",
 }
+MOST_RIVALS_NAMED = 3
 TUNING_CAUTION = (
     "The constants of accretion were set on yeast and human GO against BioGRID, which flatters it "
     "on those data."
@@ -74,17 +81,51 @@ class ComparisonSection(AccuracySection):
         return [*self.evaluation.lines(curves=False), repr(self.comparison)]
 
     def findings(self) -> list[str]:
+        best = self.main_curve()
+        scorers = counted(len(self.comparison.scorers), "way")
+        verdicts = self.comparison.standings().set_index("scorer")["verdict"]
+        return [
+            f"Of {scorers} to score how alike two {self.evaluation.words.node}s are, "
+            f"“{best.scorer}” ranks the reference's pairs highest: its average precision (1 is "
+            f"perfect) is {best.average_precision:.3g}, against {best.base_rate:.3g} by chance.",
+            *self._beside_counting(verdicts),
+            *self._beside_rivals(verdicts),
+            *circularity_warning(self.evaluation),
+        ]
+
+    def _beside_counting(self, verdicts: pd.Series) -> list[str]:
+        if "degree" not in verdicts:
+            return []
+        counting = BASELINE_WORDS["degree"].does.format(**self.evaluation.words._asdict())
+        counting += f" ({self.evaluation['degree'].average_precision:.3g})"
+        if verdicts["degree"] == WORSE:
+            return [f"It clearly beats {counting}."]
+        return [f"But it is not shown to beat {counting}, so these data recommend no scorer."]
+
+    def _beside_rivals(self, verdicts: pd.Series) -> list[str]:
+        rivals = verdicts.drop([self.main_curve().scorer, *BASELINE_NAMES], errors="ignore")
+        if rivals.empty:
+            return []
+        close = [f"“{name}”" for name in rivals.index[rivals != WORSE]]
+        if not close:
+            runner_up = self.evaluation[rivals.index[0]]
+            return [
+                f"It is clearly ahead of the next best, “{runner_up.scorer}” "
+                f"({runner_up.average_precision:.3g})."
+            ]
+        named = in_a_row(close) if len(close) <= MOST_RIVALS_NAMED else f"{len(close)} others"
+        return [f"Its lead over {named} is small enough to be luck."]
+
+    def details(self) -> list[str]:
         curves = self._scorers_curves()
         best = self.main_curve()
-        # The top is the largest round number of pairs that is still a tenth of all, at most.
-        round_numbers = [calls for calls in (10, 100, 1000) if calls <= best.pairs // 10]
-        top = max(round_numbers, default=min(best.pairs, 5))
+        top = top_size(best)
         surest = max(curves, key=lambda curve: curve.ppv_at(top))
         return [
             f"Of {len(curves)} scorers, {best.scorer} ranks all pairs best (average precision "
             f"{best.average_precision:.3g}). {self._verdicts()}",
             f"{surest.scorer} has the surest top: {percent(surest.ppv_at(top))} of its best "
-            f"{top:,} pairs are in the reference.",
+            f"{top:,} pairs are in the reference, against {percent(best.base_rate)} by chance.",
         ]
 
     def _verdicts(self) -> str:

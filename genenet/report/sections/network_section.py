@@ -20,9 +20,12 @@ from genenet.report.section import Figure, Section
 
 @dataclass(frozen=True, eq=False)
 class NetworkSection(Section):
-    """Any network, made here or read from a file."""
+    """Any network, made here or read from a file. `meaning` says what one of its edges is."""
 
     network: Network
+    meaning: str = ""
+    leads: bool = True
+    """False where the page opens with other conclusions."""
 
     def parts(self) -> Mapping[str, Any]:
         return {"network": self.network}
@@ -46,6 +49,13 @@ class NetworkSection(Section):
             (f"{len(self.network.nodes):,}", f"{self.network.node_word}s"),
             (f"{len(self.network):,}", "edges"),
         ]
+
+    def findings(self) -> list[str]:
+        if not self.leads:
+            return []
+        if not len(self.network):
+            return ["The network has no edges."]
+        return [self.meaning] if self.meaning else []
 
     def figures(self) -> list[Figure]:
         if not len(self.network):
@@ -89,7 +99,7 @@ class CutSection(Section):
             lines.append(f"cut: {self.chosen}")
         return lines + [f"note: {note}" for note in account.notes]
 
-    def findings(self) -> list[str]:
+    def details(self) -> list[str]:
         joined = f"Two {self.network.node_word}s are joined if {self._rule()}."
         return [joined, *self._dropped(), *self.network.account.notes]
 

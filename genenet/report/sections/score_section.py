@@ -77,7 +77,7 @@ class ScoreSection(Section):
         scored = f"scored: {self.scores.region.pairs:,} pairs with {self.scores.name}"
         return [scored, *(f"note: {note}" for note in self.scores.notes)]
 
-    def findings(self) -> list[str]:
+    def details(self) -> list[str]:
         scores = self.scores
         if annotations := scores.annotations:
             terms = (

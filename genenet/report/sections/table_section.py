@@ -28,6 +28,7 @@ class TableSection(Section):
     methods_sentences: Sequence[str] = ()
     trust_sentences: Sequence[str] = ()
     plots: Sequence[Figure] = ()
+    conclusions: Sequence[str] = ()
 
     def heading(self) -> str:
         return self.title
@@ -41,6 +42,9 @@ class TableSection(Section):
     def lines(self) -> list[str]:
         printed = [result for result in self.results if result.printed and len(result.table)]
         return [f"{result.file_name}:\n{table_text(result.table)}" for result in printed]
+
+    def findings(self) -> list[str]:
+        return list(self.conclusions)
 
     def trust(self) -> list[str]:
         return list(self.trust_sentences)
