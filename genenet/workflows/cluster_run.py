@@ -31,12 +31,14 @@ from genenet.report.sections.community_section import CommunitySection
 from genenet.report.sections.input_section import InputSection, accounts_of
 from genenet.report.sections.network_section import NetworkSection
 from genenet.report.sections.setting_section import SettingSection
+from genenet.report.sections.study_findings import study_findings
 from genenet.report.sections.study_section import StudySection, with_interval
 from genenet.report.sections.table_section import ResultTable
 from genenet.workflows.node_columns import with_users_columns
 from genenet.workflows.result import Result, title_from
 
 INPUT = "input"  # in place of a method, for the groups that the network came with
+GIVEN_EDGES = "The edges are those of your input."
 
 
 @declared((*COMMUNITY_STUDIES, LEVEL, *CLUSTERING, *NODE_COLUMNS, SEED, THREADS))
@@ -192,11 +194,14 @@ def cluster_run(
         sentences.append("The networks gave one multiplex partition, in which each counts equally.")
     accounts |= accounts_of(annotations) | accounts_of(known, "known sets")
     colours = {"colour_by": network.parameters.get("colour_by")}
+    conclusions = study_findings({one.file_name: one.table for one in tables}, main, stable)
     sections = (
         InputSection(accounts, matches),
-        NetworkSection(network),
+        NetworkSection(network, GIVEN_EDGES),
         CommunitySection(replace(communities, network=network), stability=stable),
-        StudySection("Studies" if tables else "", tables, sentences, trust),
+        StudySection(
+            "Studies" if tables else "", tables, sentences, trust, conclusions=conclusions
+        ),
         *([] if known else [NoReferenceSection()]),
         SettingSection({**communities.parameters, **studies, **colours}, (*NODE_COLUMNS, SEED)),
     )

@@ -24,6 +24,7 @@ from genenet.report import file_names
 from genenet.report.explorer import explorer, network_data
 from genenet.report.group_layout import GroupLayout
 from genenet.report.section import Figure, Section, Widget
+from genenet.report.wording import counted
 
 CITED_METHODS = {
     "leiden": "the Leiden algorithm (Traag, Waltman and van Eck 2019, Sci Rep 9:5233) on "
@@ -38,6 +39,8 @@ class CommunitySection(GroupLayout, Section):
     draws_figure: bool = True
     """False for a loaded folder, which has its figure already or never had one."""
     stability: Stability | None = None
+    leads: bool = True
+    """False where the page opens with other conclusions."""
 
     def heading(self) -> str:
         return "Explore"
@@ -94,7 +97,8 @@ class CommunitySection(GroupLayout, Section):
         return lines + [f"note: {note}" for note in self._caution()]
 
     def trust(self) -> list[str]:
-        return [f"Stability is {text}." for text in self._stability_in_words()]
+        stability = [f"Stability is {text}." for text in self._stability_in_words()]
+        return stability + self._weak_test()
 
     def _stability_in_words(self) -> list[str]:
         stable = self.stability
@@ -118,7 +122,24 @@ class CommunitySection(GroupLayout, Section):
         return numbers
 
     def findings(self) -> list[str]:
-        return [f"The network falls into {self.communities}.", *self._caution()]
+        if not self.leads:
+            return []
+        if not self.communities.count():
+            return self._advice_if_empty()
+        nodes = f"{self.communities.network.node_word}s"
+        communities = counted(self.communities.count(), "community", "communities")
+        groups = f"The {nodes} fall into {communities} (well-connected groups)"
+        tested_against = self.communities.parameters.get("tested_against")
+        if tested_against in (None, REWIRED_EDGES):
+            return [f"{groups}; random data form groups too."]
+        if not self._has_modules():
+            return [f"{groups}, but no group is tighter than in shuffled data."]
+        modules = counted(self.communities.count("module"), "module")
+        return [f"{groups}, with {modules} (groups tighter than in shuffled data)."]
+
+    def details(self) -> list[str]:
+        advice = [] if self.leads else self._advice_if_empty()
+        return [f"The network falls into {self.communities}.", *advice]
 
     def _caution(self) -> list[str]:
         return [*self._advice_if_empty(), *self._weak_test()]

@@ -95,10 +95,10 @@ def _by_known_sets(table: pd.DataFrame) -> str:
         return "No setting's communities match a known set."
     row = best.iloc[0].to_dict()
     f1 = with_interval(row, "f1")
-    verdict = f"Communities that match the known sets best: {_names(best)}, with F1 {f1}"
+    verdict = f"Communities that match the known sets best: {setting_names(best)}, with F1 {f1}"
     close = table[(table["f1_high"] >= row["f1_low"]) & ~table.index.isin(best.index)]
     if len(close):
-        verdict += f"; the interval overlaps that of {_names(close)}"
+        verdict += f"; the interval overlaps that of {setting_names(close)}"
     is_sweep = table["method"].nunique() == 1
     if is_sweep and best.index.isin(table.index[[0, -1]]).all():
         verdict += ". That is an end of the sweep, so try values beyond it"
@@ -113,13 +113,13 @@ def _by_stability(table: pd.DataFrame) -> list[str]:
     if len(best):
         row = best.iloc[0]
         verdicts.append(
-            f"Most stable over {row['seeds']} seeds, of those ranked: {_names(best)} "
+            f"Most stable over {row['seeds']} seeds, of those ranked: {setting_names(best)} "
             f"({row['stability']:.2f})."
         )
     if table["trivial"].any():
         verdicts.append(
             "Not ranked by stability, with most genes in one community or nearly all in none: "
-            f"{_names(table[table['trivial']])}."
+            f"{setting_names(table[table['trivial']])}."
         )
     unseeded = [name for name in table["method"].unique() if not METHODS[name].uses_seed]
     if unseeded:
@@ -127,7 +127,7 @@ def _by_stability(table: pd.DataFrame) -> list[str]:
     return verdicts
 
 
-def _names(rows: pd.DataFrame) -> str:
+def setting_names(rows: pd.DataFrame) -> str:
     """Such as `leiden at resolution 2, infomap`."""
     names = []
     for row in rows.to_dict("records"):
