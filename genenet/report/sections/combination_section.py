@@ -14,7 +14,14 @@ from genenet.io.writing.atomic import Content
 from genenet.learning.combine import Combination
 from genenet.report import file_names
 from genenet.report.section import Figure, Section
+from genenet.report.sections import combination_findings
+from genenet.report.sections.accuracy_section import circularity_warning
 from genenet.report.sections.score_section import scoring_methods
+
+CALIBRATION_CAPTION = (
+    "Calibration on held-out genes: in each band of probability, the mean score should be close to "
+    "the share of pairs in the reference (PPV)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +48,35 @@ class CombinationSection(Section):
         return {file_names.MODEL: model_bytes(model)} if model and was_learned_here else {}
 
     def lines(self) -> list[str]:
-        return [f"contributions:\n{table_text(table)}" for table in self.shown_tables().values()]
+        tables = self._contributions().values()
+        return [*(f"contributions:\n{table_text(table)}" for table in tables), *self.findings()]
+
+    def findings(self) -> list[str]:
+        combination = self.combination
+        evaluation = combination.evaluation
+        if evaluation is None:
+            return [self._untested()]
+        assert combination.contributions is not None and combination.calibration is not None
+        return [
+            combination_findings.beside_best_source(evaluation),
+            *combination_findings.chief_source(evaluation, combination.contributions),
+            combination_findings.probabilities_hold(combination.calibration),
+            *circularity_warning(evaluation),
+        ]
+
+    def _untested(self) -> str:
+        if self.combination.model:
+            return (
+                "A saved model scored the pairs. Use its scores to rank them: as probabilities "
+                "they were not checked on these data."
+            )
+        return (
+            "All sources count equally, and the scores are not probabilities. To learn which "
+            "source matters, and whether combining helps, give `reference=`."
+        )
+
+    def trust(self) -> list[str]:
+        return [combination_findings.HOW_JUDGED] if self.combination.evaluation else []
 
     def methods(self) -> list[str]:
         sentences = []
@@ -68,6 +103,12 @@ class CombinationSection(Section):
         return [Figure(caption, partial(report.plot.calibration, self.combination.calibration))]
 
     def shown_tables(self) -> Mapping[str, pd.DataFrame]:
+        tables = self._contributions()
+        if self.combination.calibration is not None:
+            tables[CALIBRATION_CAPTION] = self.combination.calibration
+        return tables
+
+    def _contributions(self) -> dict[str, pd.DataFrame]:
         contributions = self.combination.contributions
         if contributions is None or not len(contributions):
             return {}
