@@ -17,6 +17,7 @@ from genenet.report.sections.accuracy_section import AccuracySection
 from genenet.report.sections.comparison_section import ComparisonSection
 from genenet.report.sections.input_section import InputSection, accounts_of
 from genenet.report.sections.list_section import ListSection
+from genenet.report.sections.name_section import NameSection
 from genenet.report.sections.score_section import AnnotationSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.scorers.catalogue import ScorerLike
@@ -65,7 +66,7 @@ def evaluation_run(
         accounts["pairs to ignore"] = ignore.account
     sections = (
         InputSection(accounts, {"reference": evaluation.match}),
-        AccuracySection(evaluation),
+        AccuracySection(evaluation, parameters={"regulators": regulators}),
         SettingSection({"regulators": regulators, "universe": universe is not None}, (REGULATORS,)),
     )
     return Result("evaluate", title_from("Evaluation of", network.account), sections)
@@ -136,7 +137,9 @@ def comparison_run(
         "regulators": regulators,
         "seed": seed,
     }
+    listed = comparison.matches.get("gene list")
     sections = (
+        *([NameSection(listed, comparison.evaluation.words.node)] if listed else []),
         InputSection(accounts, {**comparison.matches, "reference": comparison.evaluation.match}),
         AnnotationSection(comparison.annotations, comparison.parameters),
         ComparisonSection(comparison.evaluation, comparison=comparison),

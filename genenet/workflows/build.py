@@ -30,9 +30,11 @@ from genenet.report.sections.accuracy_section import AccuracySection, NoReferenc
 from genenet.report.sections.combination_section import CombinationSection
 from genenet.report.sections.community_section import CommunitySection
 from genenet.report.sections.input_section import InputSection, accounts_of
+from genenet.report.sections.name_section import NameSection
 from genenet.report.sections.network_section import CutSection, NetworkSection
 from genenet.report.sections.score_section import AnnotationSection, ScoreSection
 from genenet.report.sections.setting_section import SettingSection
+from genenet.report.wording import edge_meaning
 from genenet.scorers.catalogue import ScorerLike
 from genenet.scorers.explain import with_top_terms
 from genenet.scorers.projection import project
@@ -201,23 +203,40 @@ def build(
         "importance": importance,
     }
     evaluation = thresholded.evaluation
+    kind = "combine" if combination else "build" if scores.annotations else "coexpress"
+    by_partners = bool(scores.annotations and scores.annotations.partners)
+    # A page opens with few sentences, so those on a learned score or a list displace others.
+    is_learned = bool(combination and combination.evaluation)
+    name_sections = _name_sections(scores, network)
+    accuracy: Section = NoReferenceSection()
+    if evaluation:
+        accuracy = AccuracySection(evaluation, network, settings, leads=not is_learned)
     sections = (
+        *name_sections,
         *list_sections,
         *_source_sections(scores, combination, against, reference, evaluation),
-        NetworkSection(network),
+        NetworkSection(network, edge_meaning(kind, scores.parameters, by_partners)),
         CutSection(network, thresholded.cut, thresholded.chosen),
-        AccuracySection(evaluation, network) if evaluation else NoReferenceSection(),
-        CommunitySection(communities),
+        accuracy,
+        CommunitySection(communities, leads=not (is_learned or name_sections)),
         SettingSection(settings, OWN_OPTIONS),
     )
     if combination:
         title = title_from("Combined network from", *combination.source_accounts.values())
-        return Result("combine", title, sections)
-    if scores.annotations is None:
+    elif scores.annotations is None:
         title = title_from("Co-expression network from", scores.account)
-        return Result("coexpress", title, sections)
-    title = title_from(f"{network.node_word.capitalize()} network from", scores.annotations.account)
-    return Result("build", title, sections)
+    else:
+        opening = f"{network.node_word.capitalize()} network from"
+        title = title_from(opening, scores.annotations.account)
+    return Result(kind, title, sections)
+
+
+def _name_sections(scores: PairScores, network: Network) -> list[Section]:
+    """What became of the user's list, if there is one."""
+    if "gene list" not in scores.matches:
+        return []
+    around = network if scores.parameters.get("around") else None
+    return [NameSection(scores.matches["gene list"], network.node_word, around)]
 
 
 def _scores_of(

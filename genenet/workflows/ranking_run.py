@@ -16,14 +16,23 @@ from genenet.learning.source_scores import Evidence
 from genenet.options import analyses, reading, steps
 from genenet.options.declaration import Options
 from genenet.ranking.gene_ranking import GeneRanking
+from genenet.ranking.ranker import NO_REASON
 from genenet.report import file_names
 from genenet.report.sections.input_section import InputSection
+from genenet.report.sections.name_section import NameSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.report.sections.table_section import ResultTable, TableSection
+from genenet.report.wording import in_a_row
 from genenet.workflows.input_files import InputFiles
 from genenet.workflows.inspection import guess_kind
 from genenet.workflows.result import Result, title_from
 from genenet.workflows.sources import read_sources
+
+NAMED_CANDIDATES = 5
+SETS_RANKED = (
+    "For each set, the other genes are ranked by how well they fit it. To test that, some of the "
+    "set's own genes were hidden and looked for."
+)
 
 
 def read_ranking_inputs(
@@ -84,9 +93,14 @@ def ranking_result(ranking: GeneRanking, accounts: Mapping[str, Account], weight
     ]
     if "set" in ranking.table:
         tables.append(ResultTable(file_names.BY_GENE, ranking.by_gene(), "Predictions by gene"))
+    is_one_list = "set" not in ranking.table
+    verdict, *figures = ranking.trust
+    conclusions = _of_one_list(ranking) if is_one_list else [SETS_RANKED, verdict]
+    trust = [*figures, *ranking.notes]
     sections = (
+        *([NameSection(ranking.matches["seeds"], "seed")] if is_one_list else []),
         InputSection(accounts, ranking.matches),
-        TableSection("Candidates", tables, ranking.methods, [*ranking.trust, *ranking.notes]),
+        TableSection("Candidates", tables, ranking.methods, trust, conclusions=conclusions),
         SettingSection(
             {**ranking.parameters, "weights": weights},
             (*analyses.GENE_RANKING, analyses.SEED_WEIGHTS, steps.SEED),
@@ -94,3 +108,18 @@ def ranking_result(ranking: GeneRanking, accounts: Mapping[str, Account], weight
     )
     sources = [account for role, account in accounts.items() if role.startswith("source")]
     return Result("rank-genes", title_from("Candidate genes from", *sources), sections)
+
+
+def _of_one_list(ranking: GeneRanking) -> list[str]:
+    """The verdict and its grounds. Candidates are named only if the ranking may be of use."""
+    row = ranking.validation.iloc[0]
+    sentences = [ranking.trust[0]]
+    if row["trust"] != "untested":
+        sentences.append(
+            f"When seeds were hidden in turn, {row['found']} of {row['seeds']} came back near the "
+            f"top, against {row['baseline_found']} by picking well-studied genes."
+        )
+    best = ranking.table[ranking.table["because"] != NO_REASON].head(NAMED_CANDIDATES)
+    if row["trust"] != "none" and len(best):
+        sentences.append(f"The genes that fit your seeds best: {in_a_row(best['gene'])}.")
+    return sentences

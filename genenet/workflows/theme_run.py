@@ -7,6 +7,7 @@ from genenet.genesets.enrichment import Enrichment
 from genenet.genesets.gsa_result import GeneSetResult
 from genenet.options.arguments import checks_kinds
 from genenet.report.sections.input_section import InputSection
+from genenet.report.sections.name_section import NameSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.report.sections.theme_section import ThemeSection
 from genenet.workflows.result import Result, title_from
@@ -33,10 +34,12 @@ def theme_run(found: Enrichment | GeneSetResult) -> Result:
     ['glycolysis']
     """
     parameters: Mapping[str, Any] = found.parameters
+    names = []
     if isinstance(found, Enrichment):
         kind, title = "enrich", "Themes of a gene list"
         inputs = InputSection({}, {"gene list": found.match})
+        names.append(NameSection(found.match))
     else:
         kind, title = "gsa", title_from("Themes of", found.accounts[0])
         inputs = InputSection({"expression data": found.accounts[0]}, {"data": found.match})
-    return Result(kind, title, (ThemeSection(found), inputs, SettingSection(parameters)))
+    return Result(kind, title, (*names, ThemeSection(found), inputs, SettingSection(parameters)))

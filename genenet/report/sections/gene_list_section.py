@@ -8,7 +8,7 @@ import pandas as pd
 
 from genenet._utils.terminal import table_text
 from genenet.community.communities import Communities
-from genenet.genesets.coherence import RANDOM_LISTS, Coherence
+from genenet.genesets.coherence import RANDOM_LISTS, SIGNIFICANT, Coherence
 from genenet.genesets.enrichment import SIGNIFICANT_FDR, Enrichment
 from genenet.genesets.list_themes import LARGEST_TERM
 from genenet.report.section import Section
@@ -37,7 +37,15 @@ class GeneListSection(Section):
     def findings(self) -> list[str]:
         if self.coherence is None:
             return ["The list is too short or too long to be compared with random lists."]
-        return [str(self.coherence)]
+        score, chance = self.coherence.score, self.coherence.random_mean
+        verdict = "more" if self.coherence.p <= SIGNIFICANT else "not clearly more"
+        return [
+            f"Your genes are {verdict} alike than random genes with as many annotations "
+            f"(similarity {score:.3g} against {chance:.3g})."
+        ]
+
+    def details(self) -> list[str]:
+        return [str(self.coherence)] if self.coherence else []
 
     def trust(self) -> list[str]:
         return [
@@ -48,7 +56,8 @@ class GeneListSection(Section):
     def lines(self) -> list[str]:
         tables = [table.drop(columns="other_terms") for table in self.shown_tables().values()]
         themes = [f"themes:\n{table_text(table)}" for table in tables]
-        return [*self.findings(), self.background_note, *themes, *self.trust()]
+        coherence = self.details() or self.findings()
+        return [*coherence, self.background_note, *themes, *self.trust()]
 
     def shown_tables(self) -> Mapping[str, pd.DataFrame]:
         if self.enrichment is None or not self.communities.count():
