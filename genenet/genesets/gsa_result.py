@@ -67,6 +67,11 @@ class GeneSetResult:
         """A row per theme: that of its representative, with the number of its `sets`."""
         return theme_table(self.table)
 
+    @property
+    def ignores_correlation(self) -> bool:
+        """Whether the null takes genes to be independent. Permuting samples does not."""
+        return "samples" not in self.parameters["null"]
+
     def label(self, name: str) -> str:
         """A set's key in `members`, from its `term` or its `set` in the table."""
         if name in self.members:
@@ -100,7 +105,7 @@ class GeneSetResult:
             lines.append(f"note: {at_floor:,} sets have the smallest p that this null can give")
         if classes := facts["classes"]:
             lines.append(f"a positive score means higher in {classes[0]} than in {classes[1]}")
-        if "samples" not in facts["null"]:
+        if self.ignores_correlation:
             lines.append("note: this null overstates significance for sets of correlated genes")
         summary = f"{self.table['theme'].count():,} sets at an FDR of {SIGNIFICANT_FDR}"
         if len(self.themes):

@@ -26,6 +26,7 @@ from genenet.report.sections.input_section import InputSection, accounts_of
 from genenet.report.sections.score_section import ScoreSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.report.sections.table_section import ResultTable, TableSection
+from genenet.report.wording import counted
 from genenet.scorers.catalogue import ScorerLike
 from genenet.workflows.result import Result, title_from
 
@@ -115,14 +116,29 @@ def profiles_run(
         "top_k": top_k,
         "write_profiles": write_profiles,
     }
+    conclusions = _conclusions(best, "disease" if others else "gene", is_tested=bool(known))
     sections = (
         InputSection(accounts, matches),
         ScoreSection(scores),
+        TableSection("Candidates", tables, plots=figures, conclusions=conclusions),
         accuracy,
-        TableSection("Candidates", tables, plots=figures),
         SettingSection(settings, PROFILES),
     )
     return Result("profiles", title_from("Literature profiles from", links.account), sections)
+
+
+def _conclusions(best: pd.DataFrame, query: str, is_tested: bool) -> list[str]:
+    if best.empty:
+        return [f"No {query} has a candidate: no gene's articles share topics with its own."]
+    queries = best.iloc[:, 0].nunique()
+    sentences = [
+        f"Candidate genes are listed for {counted(queries, query)}.",
+        f"A candidate's articles cover the same topics as the {query}'s. That is a lead to read up "
+        "on, not evidence of a link.",
+    ]
+    if not is_tested:
+        sentences.append("How often candidates are right was not measured: give `known=`.")
+    return sentences
 
 
 def _recovery(evaluation: Evaluation, ax: Any) -> None:

@@ -108,7 +108,7 @@ class DifferenceSection(Section):
         return {"counts": counts, "notes": self.notes}
 
     def lines(self) -> list[str]:
-        return [*self.findings(), self._not_compared(), *self.notes]
+        return [*self.details(), *self._most_rewired(), self._not_compared(), *self.notes]
 
     def headline(self) -> list[tuple[str, str]]:
         edges = self._edges
@@ -120,11 +120,34 @@ class DifferenceSection(Section):
         ]
 
     def findings(self) -> list[str]:
-        sentences = [self._overlap(), self._fate_of_modules()]
-        if len(self._top_genes):
-            named = ", ".join(self._top_genes["gene"].head(NAMED_GENES))
-            sentences.append(f"The most rewired genes are {named}.")
-        return sentences
+        first, second = self.labels
+        kept, lost, gained = (self._edges[kind] for kind in (KEPT, LOST, GAINED))
+        if not kept + lost:
+            return [self._overlap()]
+        chance = self.difference.chance
+        verdict = "more than" if chance.p <= SIGNIFICANT_P else "not clearly more than"
+        sentences = [
+            f"Among the genes that both have, {second} keeps {percent(kept / (kept + lost))} of "
+            f"the edges of {first}, {verdict} the {percent(chance.expected / (kept + lost))} that "
+            f"chance would keep. It loses {lost:,} and gains {gained:,}."
+        ]
+        if before := self.difference.first.count(self.difference.level):
+            sentences.append(
+                f"Of the first network's {before:,} {self._groups} (groups of genes), "
+                f"{self._modules[MATCHED]:,} are found again, against "
+                f"{_mean(self.difference.modules_matched_by_chance)} by chance."
+            )
+        # Between unrelated networks every gene's partners change, and none is worth naming.
+        return sentences + (self._most_rewired() if chance.p <= SIGNIFICANT_P else [])
+
+    def details(self) -> list[str]:
+        return [self._overlap(), self._fate_of_modules()]
+
+    def _most_rewired(self) -> list[str]:
+        named = ", ".join(self._top_genes["gene"].head(NAMED_GENES))
+        return (
+            [f"The most rewired genes are {named}: their partners changed most."] if named else []
+        )
 
     def _overlap(self) -> str:
         first, second = self.labels

@@ -11,6 +11,7 @@ from genenet.pair_lists.ranking import ListRanking
 from genenet.report import file_names
 from genenet.report.glossary import INDEX_MEANINGS, OVERALL_SCORES
 from genenet.report.section import Section, Widget
+from genenet.report.wording import counted, in_a_row
 
 SCRIPTS = ("bar_drawing.js", "lists.js")
 
@@ -18,6 +19,8 @@ SCRIPTS = ("bar_drawing.js", "lists.js")
 @dataclass(frozen=True, eq=False)
 class ListSection(Section):
     ranking: ListRanking
+    leads: bool = True
+    """False where the page opens with other conclusions."""
 
     def heading(self) -> str:
         return "Choose lists and indices"
@@ -32,10 +35,24 @@ class ListSection(Section):
         return [repr(self.ranking)]
 
     def findings(self) -> list[str]:
-        winners = self.ranking.winners
+        if not self.leads:
+            return []
+        scores, winners = self.ranking.scores, self.ranking.winners
+        indices = counted(scores.shape[1], "index", "indices")
+        indices += " (measures of how well other data support a list's pairs)"
+        if len(scores) == 1:
+            return [f"{winners[0]} was scored on {indices}, with no other list to compare it to."]
+        if len(winners) == len(scores):
+            return [f"No list is ahead: all {len(scores)} tie over {indices}."]
+        table = self.ranking.to_pandas()
+        first, behind = table.iloc[0], table.iloc[len(winners)]
         outcome = "ranks first" if len(winners) == 1 else "share first place"
-        indices = self.ranking.scores.shape[1]
-        return [f"On the {indices} indices that had data, {' and '.join(winners)} {outcome}."]
+        return [
+            f"Of {len(scores)} lists, {in_a_row(winners)} {outcome} over {indices}.",
+            f"The winning sum of ranks is {first['ranking_score']}, against "
+            f"{behind['ranking_score']} for the next, {behind['list']}; lower is better.",
+            "This orders the lists. It does not show that any beats random pairs.",
+        ]
 
     def details(self) -> list[str]:
         skipped = self.ranking.skipped.items()

@@ -13,14 +13,17 @@ from genenet._utils.terminal import WIDEST_PRINTED_CELL, table_text
 from genenet.genesets.enrichment import SIGNIFICANT_FDR, Enrichment
 from genenet.genesets.gsa_result import GeneSetResult
 from genenet.genesets.set_map import EDGES_PER_SET, LEAST_COSINE, best_of_themes, set_map
+from genenet.genesets.statistics import METHODS
 from genenet.io.writing.atomic import Content
 from genenet.io.writing.export import network_bytes
 from genenet.report import file_names
 from genenet.report.explorer import explorer, network_data
 from genenet.report.group_layout import GroupLayout
 from genenet.report.section import Figure, Section, Widget
+from genenet.report.wording import as_sentence, counted, in_a_row
 
 SHOWN_COLUMNS = ["theme", "name", "sets", "size", "overlap", "fold", "nes", "score", "fdr"]
+NAMED_THEMES = 3
 SETS_IN_FIGURE = 100  # more names cannot be read on one page
 
 
@@ -81,21 +84,78 @@ class ThemeSection(Section):
         ]
 
     def findings(self) -> list[str]:
+        found = self.found
+        if isinstance(found, Enrichment):
+            tested = found.tests
+            outcome = "over-represented in your list"
+        else:
+            tested = len(found.table)
+            outcome = "shifted in your data"
+        of_all = f"of the {counted(tested, 'gene set')} tested"
         if not len(self._significant):
-            return [f"No set is significant at an FDR of {SIGNIFICANT_FDR}."]
-        best = "; ".join(self.found.themes["name"].head(3))
+            return [f"None {of_all} is {outcome} beyond chance (FDR {SIGNIFICANT_FDR})."]
+        count = len(self._significant)
         return [
-            f"The {len(self._significant):,} sets that are significant at an FDR of "
-            f"{SIGNIFICANT_FDR} fall into {len(self.found.themes):,} themes, led by: {best}.",
-            "Each theme is named after its representative: the set that best explains the genes "
-            "that other themes leave over. On the map, sets are joined if they share such genes.",
+            f"{count:,} {of_all} {'is' if count == 1 else 'are'} {outcome} beyond chance "
+            f"({self._share_of_flukes()}).",
+            f"They make {counted(len(found.themes), 'theme')}, {self._leading_themes()}.",
+            "On the map, an edge joins two sets that share many of the genes behind the result.",
         ]
 
+    def _share_of_flukes(self) -> str:
+        if isinstance(self.found, GeneSetResult) and self.found.ignores_correlation:
+            return f"{SIGNIFICANT_FDR:.0%} of them may be flukes, and more if genes vary together"
+        return f"up to about {SIGNIFICANT_FDR:.0%} of them may be flukes"
+
+    def _leading_themes(self) -> str:
+        found = self.found
+        themes = found.themes.head(NAMED_THEMES)
+        names = [f"“{name}”" for name in themes["name"]]
+        if isinstance(found, GeneSetResult):
+            directions = ["high scores", "low scores"]
+            if classes := found.parameters["classes"]:
+                directions = [f"higher in {name}" for name in classes]
+            # As for the themes: a mean is up or down against its null, and not against zero.
+            shifts = themes["score" if METHODS[found.parameters["method"]].walks else "z"]
+            for at, shift in enumerate(shifts):
+                names[at] += f" ({directions[0] if shift >= 0 else directions[1]})"
+        return f"led by {in_a_row(names)}"
+
+    def details(self) -> list[str]:
+        found = self.found
+        if isinstance(found, Enrichment):
+            sentences = [as_sentence(note) for note in found.notes]
+        else:
+            sentences = _what_was_tested(found)
+        if len(self._significant):
+            sentences.append(
+                "Each theme is named after its representative: the set that best explains the "
+                "genes that other themes leave over."
+            )
+        return sentences
+
     def trust(self) -> list[str]:
-        *notes, _ = str(self.found).splitlines()
-        sentences = [note.removeprefix("note: ").strip() for note in notes]
-        sentences.append("a theme's weakest sets may have little to do with its name")
-        return [f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences]
+        found = self.found
+        sentences = []
+        if isinstance(found, Enrichment):
+            sentences.append(
+                "The test takes it that any gene of the background could have been on your list. "
+                "If only some could, such as those expressed, give them as `universe=`."
+            )
+        else:
+            sentences += [as_sentence(note) for note in found.parameters["notes"]]
+            if at_floor := int(found.table["p_at_floor"].sum()):
+                sentences.append(
+                    f"For {counted(at_floor, 'set')}, p is the smallest that this test can give."
+                )
+            if found.ignores_correlation:
+                sentences.append(
+                    "The test takes genes to be independent, so it overstates significance for "
+                    "sets of correlated genes."
+                )
+        if len(self._significant):
+            sentences.append("A theme's weakest sets may have little to do with its name.")
+        return sentences
 
     def methods(self) -> list[str]:
         if isinstance(self.found, Enrichment):
@@ -145,6 +205,18 @@ class ThemeSection(Section):
         data["genesBehind"] = [_commonest_first(lists) for _, lists in genes]
         data["words"] = {"node": "set", "carried": "gene", "community": "theme"}
         return explorer(data, [])
+
+
+def _what_was_tested(found: GeneSetResult) -> list[str]:
+    sets = found.accounts[1]
+    sentences = [
+        f"The sets hold {found.match.matched:,} of the data's {len(found.match.names):,} genes.",
+        f"Of {sets.rows:,} sets, {sets.kept:,} were tested.",
+    ]
+    sentences += [f"{count:,} were dropped: {reason}." for reason, count in sets.dropped.items()]
+    if classes := found.parameters["classes"]:
+        sentences.append(f"A positive score means higher in {classes[0]} than in {classes[1]}.")
+    return sentences
 
 
 def _commonest_first(gene_lists: pd.Series) -> list[str]:
