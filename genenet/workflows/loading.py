@@ -33,6 +33,7 @@ from genenet.report.sections.list_section import ListSection
 from genenet.report.sections.network_section import NetworkSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.report.sections.stored_section import StoredSection
+from genenet.report.wording import edge_meaning
 from genenet.workflows.destination import SUMMARY_FILE, stored_run
 from genenet.workflows.result import FORMAT_VERSION, Result
 
@@ -90,20 +91,24 @@ def _sections(
     folder: Path, summary: dict[str, Any], contents: Mapping[str, bytes]
 ) -> tuple[Section, ...]:
     accounts = {role: _account(record) for role, record in summary["inputs"].items()}
+    # The conclusions that a folder stores rest on more than it holds, so they are not made anew.
+    leads = "findings" not in summary
+    parameters = summary["parameters"]
     sections: list[Section] = [InputSection(accounts)]
     communities = (
         _communities(folder, summary, contents) if file_names.GRAPHML in contents else None
     )
     if communities:
-        sections.append(NetworkSection(communities.network))
+        meaning = edge_meaning(summary["kind"], parameters)
+        sections.append(NetworkSection(communities.network, meaning, leads))
     if summary["evaluation"]:
         evaluation = _evaluation(summary["evaluation"], contents)
         words = node_words(summary["parameters"])
-        sections.append(AccuracySection(replace(evaluation, words=words)))
+        sections.append(AccuracySection(replace(evaluation, words=words), None, parameters, leads))
     if communities:
-        sections.append(CommunitySection(communities, draws_figure=False))
+        sections.append(CommunitySection(communities, draws_figure=False, leads=leads))
     if file_names.LISTS in contents:
-        sections.append(ListSection(_ranking(summary["parameters"], contents)))
+        sections.append(ListSection(_ranking(parameters, contents), leads))
     cut = summary["cut"] and ChosenCut(**summary["cut"])
     stored = StoredSection(summary, contents, {"cut": cut})
     return (*sections, SettingSection(summary["parameters"]), stored)

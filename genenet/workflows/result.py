@@ -36,7 +36,9 @@ from genenet.workflows.destination import REPORT_FILE, SUMMARY_FILE, checksummed
 
 FORMAT_VERSION = 1
 # The parts of a summary that are genenet's own words, and may name options. All else is data.
-WORDED_KEYS = frozenset({"methods", "notes", "dropped", "edges_dropped", "mapped", "skipped"})
+WORDED_KEYS = frozenset(
+    {"findings", "methods", "notes", "dropped", "edges_dropped", "mapped", "skipped"}
+)
 Kind = TypeVar("Kind")
 
 
@@ -178,6 +180,7 @@ class Result:
             "notes": [],
             "evaluation": None,
             "cut": None,
+            "findings": [sentence for one in self.sections for sentence in one.findings()],
             "methods": self.methods,
         }
         for section in self.sections:

@@ -33,6 +33,9 @@ class StoredSection(Section):
             **self.other_parts,
         }
 
+    def findings(self) -> list[str]:
+        return list(self.stored_summary.get("findings", []))
+
     def tables(self) -> Mapping[str, pd.DataFrame]:
         return self._tables
 
