@@ -149,7 +149,9 @@ def test_a_list_page_opens_with_what_was_found(show):
     assert findings(result).startswith(f"11 of your 12 genes found, {added} added")
     page = show(result)
     assert "11 of your 12 genes found" in page.inner_text("main")
-    rows = page.locator("table", has_text="1 missing, 1 renamed").locator("tr").all_inner_texts()
+    rows = (
+        page.locator(".page-table", has_text="1 missing, 1 renamed").locator("tr").all_inner_texts()
+    )
     assert [row.split("\t") for row in rows[1:]] == [
         ["REPP12", "(left out)", "not found"],
         ["rep11", "REP11", "matched ignoring letter case"],
@@ -201,7 +203,7 @@ def test_combine_says_which_source_matters(planted, show):
     assert "does not clearly beat its best single source, “terms”" in text
     assert "“terms” matters most" in text
     assert probabilities_hold(result.combination.calibration) in text
-    rows = page.locator("table", has_text="Calibration on held-out genes").locator("tr")
+    rows = page.locator(".page-table", has_text="Calibration on held-out genes").locator("tr")
     assert rows.count() == 1 + len(result.combination.calibration)
 
 

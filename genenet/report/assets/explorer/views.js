@@ -237,7 +237,7 @@ class Views {
           parts.geneList(carriers, `found_by_${carried}`),
         ],
         data.levels.map((level) => groupsAt(level).length > 0 && parts.groupTable(level, groupsAt(level))),
-        !data.terms && quiet("This network came without annotations, so only names are searched."),
+        !data.terms && quiet("This page holds no terms, so only names are searched."),
       ],
     };
   }
