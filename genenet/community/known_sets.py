@@ -11,6 +11,7 @@ from genenet._utils.arrays import (
     Floats,
     Ints,
     Mask,
+    binary,
     binary_matrix,
     column_sizes,
     entry_rows,
@@ -291,8 +292,11 @@ def best_modules(
 
 def _terms_as_groups(annotations: Annotations, network: Network) -> dict[str, sparse.csr_array]:
     """The baseline: GO names many complexes itself, so a network must add to that."""
-    nodes = match_names(annotations.gene_data, network.gene_data).positions
-    terms = _terms_by_nodes(annotations, nodes, network)
+    # The annotations know the genes' other names, which a network from a plain file does not.
+    rows = match_names(network.gene_data, annotations.gene_data, what="the network").positions
+    nodes = np.flatnonzero(rows >= 0)
+    node_of_gene = binary_matrix(rows[nodes], nodes, (len(annotations.genes), len(rows)))
+    terms = binary(sparse.csr_array(annotations.matrix.T @ node_of_gene))
     is_small = row_sizes(terms) <= LARGEST_TERM
     chosen = {TERMS_ALONE: terms[is_small]}
     is_complex = are_complexes(annotations)

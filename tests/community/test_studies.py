@@ -1,10 +1,12 @@
 """Comparing methods and resolutions, and stability over seeds."""
 
+from dataclasses import replace
 from importlib import import_module
 
 import made
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import genenet as gn
@@ -120,3 +122,10 @@ def test_the_modules_that_a_network_came_with_are_judged_too():
     own = gn.match_known(built.communities, known).set_index("level")["f1"]
     judged = gn.cluster_run(built, methods="infomap", known=known).tables["known.tsv"]
     assert judged.set_index("level")["f1"]["input module"] == own["module"] > 0
+
+
+def test_the_baseline_of_terms_finds_genes_by_their_synonyms(ring, cliques):
+    symbols = "GENE_" + cliques.genes
+    renamed = replace(cliques, gene_data=pd.DataFrame({"synonyms": list(cliques.genes)}, symbols))
+    table = gn.match_known(gn.cluster(ring), cliques, annotations=renamed).set_index("level")
+    assert table["f1"]["terms alone"] == 1
