@@ -129,7 +129,8 @@ class Call:
 
     def write_folder(self, result: "Result") -> None:
         self.given.refuse_unused("to this run")
-        result = replace(result.with_inputs(self.files.lists), command=self._to_repeat())
+        result = result.with_inputs(self.files.lists)
+        result = replace(result, command=self._to_repeat(), flags=self.flags)
         names = result.write(self.output, report=self.given.use("report", True))
         click.echo(f"{result}\nwrote {self.output}: {', '.join(names)}")
 

@@ -93,6 +93,8 @@ class Result:
     title: str
     sections: tuple[Section, ...]
     command: str | None = None
+    flags: Mapping[str, str] | None = None
+    """How that command spells each option."""
 
     annotations = Part[Annotations]()
     scores = Part[PairScores]()
@@ -255,7 +257,7 @@ class Result:
 
     def _spell(self, text: str) -> str:
         """With its options as the user of this run would type them."""
-        return as_flags(text) if self.command else text
+        return as_flags(text, self.flags) if self.command else text
 
     def __str__(self) -> str:
         return self._spell("\n".join(line for section in self.sections for line in section.lines()))

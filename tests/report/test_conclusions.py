@@ -256,3 +256,9 @@ def test_combine_and_rank_genes_number_their_sources_alike():
     sources = [TOY.annotations, TOY.reference]
     assert list(gn.combine(sources).sources) == ["source1", "source2"]
     assert "On source2," in " ".join(gn.rank_genes(sources, MY_GENES).methods)
+
+
+def test_advice_on_a_page_names_the_commands_own_flags(run, tmp_path):
+    gn.write_network(TOY.reference, tmp_path / "edges.tsv")
+    run("cluster", tmp_path / "edges.tsv", "-o", tmp_path / "out")
+    assert "--stability 20" in (tmp_path / "out" / "report.html").read_text()
