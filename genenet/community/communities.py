@@ -355,7 +355,10 @@ class Communities:
             f"{held('community')} of the {len(self.nodes):,} {self.network.node_word}s"
         )
         if self.has_modules:
-            text += f", and {self.count('module'):,} modules with {held('module')}"
+            modules = self.count("module")
+            text += (
+                f", and {modules:,} modules with {held('module')}" if modules else ", no modules"
+            )
         return text
 
     def __repr__(self) -> str:

@@ -112,12 +112,18 @@ class DifferenceSection(Section):
 
     def headline(self) -> list[tuple[str, str]]:
         edges = self._edges
-        return [
+        numbers = [
             (f"{edges[KEPT]:,}", f"edges kept ({_mean(edges['kept_by_chance'])} by chance)"),
             (f"{edges[LOST]:,}", "edges lost"),
             (f"{edges[GAINED]:,}", "edges gained"),
-            (f"{self._modules[MATCHED]:,}", f"{self._groups} matched"),
         ]
+        if self._has_groups:
+            numbers.append((f"{self._modules[MATCHED]:,}", f"{self._groups} matched"))
+        return numbers
+
+    @property
+    def _has_groups(self) -> bool:
+        return self.difference.first.count(self.difference.level) > 0
 
     def findings(self) -> list[str]:
         first, second = self.labels
@@ -165,6 +171,8 @@ class DifferenceSection(Section):
         )
 
     def _fate_of_modules(self) -> str:
+        if not self._has_groups:
+            return f"The first network has no {self._groups} to follow."
         counts = self._modules
         difference = self.difference
         before, after = (

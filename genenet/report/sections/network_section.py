@@ -60,10 +60,11 @@ class NetworkSection(Section):
     def figures(self) -> list[Figure]:
         if not len(self.network):
             return []
-        return [
-            Figure("Edge scores", partial(report.plot.scores, self.network), small=True),
-            Figure("Degree", partial(report.plot.degrees, self.network), small=True),
-        ]
+        figures = [Figure("Degree", partial(report.plot.degrees, self.network), small=True)]
+        if self.network.weight.min() < self.network.weight.max():
+            scores = partial(report.plot.scores, self.network)
+            figures.insert(0, Figure("Edge scores", scores, small=True))
+        return figures
 
 
 @dataclass(frozen=True, eq=False)
