@@ -77,8 +77,8 @@ def probabilities_hold(calibration: pd.DataFrame) -> str:
         verdict = f"are off in {len(failing)} of {counted(len(bands), 'range')}"
         example = failing.iloc[-1]
     return (
-        f"The probabilities {verdict}: of pairs given about {percent(example['mean_score'])}, "
-        f"{percent(example['ppv'])} are in the reference."
+        f"The probabilities {verdict}: where the model says {percent(example['mean_score'])}, the "
+        f"reference has {percent(example['ppv'])} of the pairs."
     )
 
 

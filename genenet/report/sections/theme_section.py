@@ -194,7 +194,12 @@ class ThemeSection(Section):
 
     def shown_tables(self) -> Mapping[str, pd.DataFrame]:
         caption = "Each theme's number of sets, and the figures of its representative"
-        return {caption: self.found.themes.filter(SHOWN_COLUMNS)} if self._map else {}
+        if self._map is None:
+            return {}
+        return {
+            caption: self.found.themes.filter(SHOWN_COLUMNS),
+            "Every significant set, with its theme": self._significant.filter(SHOWN_COLUMNS),
+        }
 
     def widget(self) -> Widget | None:
         if self._map is None:
