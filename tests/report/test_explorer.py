@@ -126,7 +126,9 @@ def test_back_reload_and_links_keep_the_place(show, planted):
     expect(page.locator("#search")).to_have_value("")
     expect(page.locator("#panel th").first).to_contain_text("community")
     page.goto(page.url + "#gene=nobody")
-    expect(page.locator("#panel")).to_contain_text("not in this network")
+    expect(page.locator("#panel")).to_contain_text("Nothing matches")
+    page.goto(page.url.replace("nobody", "g013"))
+    expect(heading).to_have_text("G013")
 
 
 def test_a_list_can_be_copied_downloaded_and_dragged_over(show, planted):
@@ -156,12 +158,19 @@ def test_a_pasted_list_names_what_is_missing(show, planted):
     search(page, "g001, G002 g299;nobody")
     expect(page.locator("#panel .genes a")).to_have_text(["G001", "G002", "G299"])
     expect(page.locator("#panel")).to_contain_text("Not found, or ambiguous: nobody")
+    assert of_map(page, "scene.points.size") == 3
+    page.get_by_text("Show them on the whole map").click()
+    page.wait_for_function("geneExplorer.map.scene.hits?.length === 3")
 
 
 def test_searching_the_human_genome(show, genome, human):
     page = show(genome)
     heading = page.locator("#panel h3").first
-    for text, name in {"P38398": "BRCA1", "rnf-53": "BRCA1", "GO:0006281": "DNA repair"}.items():
+    for text, name in {
+        "UniProtKB:P38398-2": "BRCA1",
+        "rnf-53": "BRCA1",
+        "GO:0006281": "DNA repair",
+    }.items():
         search(page, text)
         expect(heading).to_have_text(name)
     search(page, "PD1")  # a synonym of two genes
@@ -258,6 +267,7 @@ def test_narrowing_the_window_and_printing_keep_the_whole_map(show, planted):
     assert of_map(page, all_in_view)
     page.emulate_media(media="print")
     expect(page.locator("#search")).to_be_hidden()
+    expect(page.locator("#panel table")).to_be_visible()
     expect(page.locator("#stage")).to_have_css("break-inside", "avoid")
     expect(page.locator("#map")).to_have_css("object-fit", "contain")
 

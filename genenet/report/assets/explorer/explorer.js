@@ -54,8 +54,11 @@ class Explorer {
     byId("zoom-in").addEventListener("click", zoom(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", zoom(1 / ZOOM_STEP));
     byId("home").addEventListener("click", () => this.visit(ALL_ADDRESS));
-    byId("save-map").addEventListener("click", () =>
-      saveMapPicture(map, legendEntries(this.data, map.scene), `${this.view.name}.png`));
+    byId("save-map").addEventListener("click", () => {
+      const title = byId("panel").querySelector("h3")?.textContent;
+      const entries = [...(title ? [{ label: title + ":" }] : []), ...legendEntries(this.data, map.scene)];
+      saveMapPicture(map, entries, `${this.view.name}.png`);
+    });
     byId("search").addEventListener("input", () => this.type());
     byId("search").addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.isTyping = false;

@@ -1,5 +1,6 @@
 // The key to the map, on the page and under a saved picture. An entry has a `fill`, `ring` or `line`.
 const PICTURE_RATIO = 3; // pixels of a saved picture for each one on the screen
+const MOST_NAMED_COLOURS = 8;
 const KEY_FONT = 12;
 const KEY_ROW = 20;
 const KEY_MARK = 18;
@@ -7,11 +8,14 @@ const KEY_GAP = 16;
 
 function legendEntries(data, scene) {
   const { colouring, words } = data;
+  const communities = scene.communities?.() ?? [];
   const entries = [];
   if (colouring) {
     entries.push({ label: colouring.column + ":" });
     entries.push(...colouring.labels.map((label, at) => ({ label, fill: colouring.colours[at] })));
     if (colouring.missing) entries.push({ label: "no value", fill: colouring.missing });
+  } else if (communities.length && communities.length <= MOST_NAMED_COLOURS) {
+    entries.push(...communities.map((group) => ({ label: group.name, fill: data.colourOf(group.genes[0]) })));
   } else {
     entries.push({ label: `a ${words.node}, coloured by its ${words.community}`, fill: data.colours[0] });
     if (data.everyone.some(data.standsAlone)) entries.push({ label: `in no ${words.community}`, fill: LONE_COLOUR });

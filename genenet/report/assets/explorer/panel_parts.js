@@ -86,7 +86,7 @@ class PanelParts {
     const members = (group) => group.genes.map((gene) => [group.number + 1, group.name, data.genes[gene]]);
     const rows = () => [[level, "name", data.words.node], ...groups.flatMap(members)];
     return [
-      listActions(`${level}_members`, groups.map((group) => group.name), rows),
+      listActions(`${level}_members`, groups.map((group) => group.name), rows, `Download has their ${data.words.node}s`),
       inPart(groups, FIRST_GENES, (shown) => table(header, shown.map(row))),
     ];
   }

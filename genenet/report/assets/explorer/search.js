@@ -4,6 +4,9 @@ const [EXACT, EXACT_ALIAS, STARTS, CONTAINS, ALL_WORDS, SAME_STEM] = [1, 2, 3, 4
 const LONG_WORD = 8;
 const ENDING = 3;
 
+// UniProtKB:P38398 and the isoform P38398-2 are the gene P38398.
+const UNIPROT_DECORATION = /^(?:UniProt(?:KB)?:)?([A-Z]\d[A-Z\d]{3}\d(?:[A-Z\d]{3}\d)?)(?:-\d+)?$/i;
+
 // PD-1, pd1 and "PD 1" are one name.
 const squeezed = (text) => text.toLowerCase().replace(/[\s_-]+/g, "");
 
@@ -32,7 +35,7 @@ class Search {
   // `genes`, `terms` and `groups` match in any way; `gene` or `term` is the one that the text names.
   find(text) {
     const { data, entries } = this;
-    const query = parseQuery(text);
+    const query = parseQuery(data.geneNamed.has(text) ? text : text.replace(UNIPROT_DECORATION, "$1"));
     const genes = ranked(entries.genes, query, ({ quality }) => quality);
     // The term with the shortest name adds least to what was typed.
     const terms = ranked(entries.terms, query, ({ item, quality }) =>

@@ -2,6 +2,11 @@
 const ALL_ADDRESS = address({ view: "all" });
 const FIRST_MATCHES = 12;
 
+function sceneSwitch(place, onMap) {
+  if (onMap) return link("Gather them in a ring", address(place), "scene");
+  return link("Show them on the whole map", address({ ...place, on: "map" }), "scene");
+}
+
 class Views {
   constructor(data) {
     Object.assign(this, { data, parts: new PanelParts(data), finder: new Search(data) });
@@ -15,10 +20,11 @@ class Views {
     const term = data.terms?.ids.indexOf(asked.term) ?? -1;
     const group = data.groups.community[asked.community - 1] ?? data.groups.module[asked.module - 1];
     if (asked.view) return this.all();
-    if (asked.search) return this.search(asked.search, asked.every);
+    if (asked.search) return this.search(asked.search, asked);
     if (edge !== undefined) return this.edge(edge, gene);
     if (asked.gene && gene !== undefined) return this.gene(gene, asked.on === "map");
     if (term >= 0) return this.term(term);
+    if (asked.gene) return this.search(asked.gene); // a link that was typed by hand
     if (group) return group.level === "module" ? this.module(group) : this.community(group);
     const whole = this.all();
     return { ...whole, parts: [quiet("This link names something that is not in this network."), whole.parts] };
@@ -70,7 +76,12 @@ class Views {
       parts: [
         parts.trail(),
         this.groupHeading(group, behind ? "A theme" : `Community ${group.number + 1}`),
-        modules.length > 0 && [parts.groupTable("module", modules), heading(`${capital(data.words.node)}s`)],
+        modules.length > 0 && [
+          listActions(name, group.genes.map((gene) => data.genes[gene]), null, `all its ${data.words.node}s`),
+          heading(counted(modules.length, "module")),
+          parts.groupTable("module", modules),
+          heading(`${capital(data.words.node)}s`),
+        ],
         behind && [
           heading(`The ${count(behind.length)} genes behind it`),
           listActions(`${name}_genes`, behind, null, "Those in most of its sets come first"),
@@ -103,12 +114,9 @@ class Views {
     const edges = data.edgesOf[gene];
     const neighbours = edges.map((edge) => data.otherEnd(edge, gene));
     const otherNames = [data.accession?.[gene], data.synonyms?.[gene]].filter(Boolean).join("|").replaceAll("|", ", ");
-    const otherScene = onMap
-      ? link("Gather them round it", geneAddress(data, gene), "scene")
-      : link("Show them on the whole map", address({ gene: name, on: "map" }), "scene");
     return {
       name,
-      scene: onMap || !edges.length ? new WholeScene(data, { hits: [gene, ...neighbours] }) : new RingScene(data, gene),
+      scene: onMap || !edges.length ? new WholeScene(data, { hits: [gene, ...neighbours] }) : new RingScene(data, { centre: gene }),
       parts: [
         parts.trail(gene, data.levels),
         heading(parts.dot(gene), name),
@@ -118,7 +126,7 @@ class Views {
         quiet(data.description?.[gene] ?? ""),
         otherNames && quiet("Also called ", otherNames),
         edges.length
-          ? [element("p", {}, `${counted(edges.length, "neighbour")}. `, otherScene), parts.edgeTable(edges, `${name}_neighbours`, gene)]
+          ? [element("p", {}, `${counted(edges.length, "neighbour")}. `, sceneSwitch({ gene: name }, onMap)), parts.edgeTable(edges, `${name}_neighbours`, gene)]
           : element("p", {}, "It has no edges."),
         this.edgesLeftOut(),
       ],
@@ -132,7 +140,7 @@ class Views {
     const sourceRows = sources.map(([name, scores]) => [name, scores[edge] === null ? "missing" : short(scores[edge])]);
     return {
       name: `${data.genes[from]}_${data.genes[to]}`,
-      scene: new RingScene(data, from, edge),
+      scene: new RingScene(data, { centre: from, chosen: edge }),
       parts: [
         parts.trail(from, data.levels),
         heading(parts.geneLink(from), " – ", parts.geneLink(to)),
@@ -185,7 +193,7 @@ class Views {
   }
 
   // Text that names one gene or term opens it, unless `every` match is asked for.
-  search(text, every) {
+  search(text, { every, on } = {}) {
     const found = this.finder.find(text);
     const matches = found.genes.length + found.terms.length + found.groups.length;
     const named = found.gene !== undefined ? this.gene(found.gene) : found.term !== undefined && this.term(found.term);
@@ -194,17 +202,18 @@ class Views {
       return { ...named, parts: [matches > 1 && quiet(others), named.parts] };
     }
     const list = this.finder.findList(text);
-    return list ? this.pastedList(list) : this.matches(found);
+    return list ? this.pastedList(list, text, on === "map") : this.matches(found);
   }
 
-  pastedList({ genes, missing }) {
+  pastedList({ genes, missing }, text, onMap) {
     const { data, parts } = this;
     const edges = data.edgesAmong(genes);
     return {
       name: "found",
-      scene: new WholeScene(data, { hits: genes }),
+      scene: onMap || genes.length > MOST_IN_RING ? new WholeScene(data, { hits: genes }) : new RingScene(data, { genes }),
       parts: [
         heading(`${counted(genes.length, data.words.node)} found`),
+        genes.length <= MOST_IN_RING && element("p", {}, sceneSwitch({ search: text }, onMap)),
         missing.length > 0 && element("p", {}, `Not found, or ambiguous: ${missing.join(", ")}`),
         parts.geneList(genes, "found"),
         edges.length > 0 && parts.edgeTable(edges, "found_edges"),
@@ -222,7 +231,7 @@ class Views {
       name: "found",
       scene: new WholeScene(data, { hits: hits.length ? hits : null }),
       parts: [
-        !hits.length && quiet("Nothing matches."),
+        !hits.length && quiet("Nothing matches. The page knows the names and ids that the input files had."),
         genes.length > 0 && [
           heading(`${counted(genes.length, node)} by name`),
           parts.geneList(genes, "found"),
