@@ -127,7 +127,7 @@ def _find(name: str) -> Scorer:
         raise unknown("scorer", name, [*BUILT_IN, *published.names])
     try:
         loaded = _load(module, function) if module else published[name].load()
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # a script may call sys.exit as it is imported
         raise OptionError(
             f"The scorer {name} could not be loaded: {type(error).__name__}: {error}"
         ) from error
@@ -172,7 +172,10 @@ def _wrap(function: Any, name: str) -> Scorer:
     """A plain function's kind follows from the number of its arguments."""
     if isinstance(function, Scorer):
         return function
-    parameters = inspect.signature(function).parameters.values() if callable(function) else []
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):  # not a function, or one in C that does not name its arguments
+        parameters = []
     required = [p for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
     match len(required):
         case 4:
