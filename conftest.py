@@ -1,9 +1,13 @@
 """What the examples in docstrings may take for granted. `tests/conftest.py` has the rest."""
 
+import os
+
 import matplotlib
 import pytest
 
 matplotlib.use("Agg")
+# A fault in a command that a test starts must show as one, and not as a polite line.
+os.environ["GENENET_TRACEBACK"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -3,17 +3,27 @@
 import atexit
 import gc
 import logging
+import os
 import pkgutil
 import sys
-from contextlib import nullcontext
+import traceback
+from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
 
 import click
 
 from genenet._utils.signals import stopping_at_once
 from genenet.cli import commands
+from genenet.cli.streams import GuardedStream
 from genenet.errors import GenenetError
 from genenet.version import __version__
+
+SHOW_TRACEBACK = "GENENET_TRACEBACK"  # an environment variable
+
+# Exit statuses
+FAULT = 1  # a fault in genenet
+REFUSED = 2  # a mistake in the input or the options, or a limit of the machine
+INTERRUPTED = 130
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -35,13 +45,34 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake gives one message and the status 2."""
-    # A program that passes arguments, or a notebook's `%run`, keeps its own handling of signals.
-    owns_process = arguments is None and "IPython" not in sys.modules
-    with stopping_at_once() if owns_process else nullcontext():
-        _run(sys.argv[1:] if arguments is None else arguments)
+    # A program that passes arguments, or a notebook's `%run`, keeps its own signals and streams,
+    # and gets an unforeseen exception as it is.
+    if arguments is None and "IPython" not in sys.modules:
+        with stopping_at_once():
+            sys.exit(_run_with_guarded_streams(sys.argv[1:]))
+    sys.exit(_run(sys.argv[1:] if arguments is None else arguments))
 
 
-def _run(arguments: list[str]) -> None:
+def _run_with_guarded_streams(arguments: list[str]) -> int:
+    output = GuardedStream(sys.stdout)
+    messages = GuardedStream(sys.stderr)
+    with redirect_stdout(output), redirect_stderr(messages):
+        try:
+            status = _run(arguments)
+        except Exception as error:
+            status = _report_unforeseen(error)
+        if output.failure:
+            _print_error(
+                f"Could not print to standard output: {output.failure}. "
+                "Result files are not affected."
+            )
+    if output.failure or messages.failure:
+        return status or REFUSED
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    """Run the command, put any foreseen error into words, and return the exit status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("genenet").setLevel(logging.INFO)
     # Searching the imported libraries for garbage, at the start and at exit, would take up much
@@ -49,19 +80,36 @@ def _run(arguments: list[str]) -> None:
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     try:
-        status = cli.main(arguments, "genenet", standalone_mode=False)
+        return cli.main(arguments, "genenet", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
-        status = 2
-    except click.Abort:
+    except click.Abort as abort:
+        if isinstance(abort.__cause__, EOFError):  # click takes it for Ctrl-D, but we never prompt
+            raise abort.__cause__ from None
         click.echo("Stopped.", err=True)
-        status = 130
+        return INTERRUPTED
     except GenenetError as error:
-        click.echo(f"Error: {error}", err=True)
-        status = 2
+        _print_error(str(error))
     except MemoryError:
-        click.echo(
-            "Error: Out of memory. Use a smaller input, or a machine with more memory.", err=True
-        )
-        status = 2
-    sys.exit(status)
+        _print_error("Out of memory. Use a smaller input, or a machine with more memory.")
+    return REFUSED
+
+
+def _report_unforeseen(error: Exception) -> int:
+    """Say in one line what went wrong, and return the exit status."""
+    if os.environ.get(SHOW_TRACEBACK):
+        traceback.print_exception(error)
+        return FAULT
+    first_line = str(error).strip().partition("\n")[0].rstrip(".")
+    if isinstance(error, OSError):  # such as a library's folder that is full or read-only
+        _print_error(f"The system refused a step: {first_line}. {SHOW_TRACEBACK}=1 shows which.")
+        return REFUSED
+    _print_error(
+        f"This is a fault in genenet {__version__} ({type(error).__name__}: {first_line}). To "
+        f"report it, run again with the environment variable {SHOW_TRACEBACK}=1 for the details."
+    )
+    return FAULT
+
+
+def _print_error(message: str) -> None:
+    click.echo(f"Error: {message}", err=True)
