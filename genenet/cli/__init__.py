@@ -14,6 +14,7 @@ import click
 
 from genenet._utils.signals import stopping_at_once
 from genenet.cli import commands
+from genenet.cli.help_pages import MainPage
 from genenet.cli.streams import GuardedStream
 from genenet.errors import GenenetError
 from genenet.version import __version__
@@ -26,13 +27,16 @@ REFUSED = 2  # a mistake in the input or the options, or a limit of the machine
 INTERRUPTED = 130
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=MainPage, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, prog_name="genenet")
 def cli() -> None:
     """Turn gene annotations into networks.
 
     \b
     Start with:  genenet build genes.gaf.gz --ontology go-basic.obo -o results
+    A command's example and options:  genenet build --help
     """
 
 

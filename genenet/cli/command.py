@@ -7,6 +7,7 @@ import click
 
 from genenet._utils.threads import thread_limit
 from genenet.cli.call import Call
+from genenet.cli.help_pages import CommandPage
 from genenet.options.declaration import Option, Options, Value
 from genenet.options.reading import for_file
 from genenet.options.spelling import as_flags
@@ -26,8 +27,15 @@ def output(placeholder: str, help: str) -> Option:
 FOLDER = output("DIR", "The folder for the results.")
 
 
-def command(*arguments: Argument, options: Options = ()) -> Callable[[Any], click.Command]:
-    """Decorate a function of a `Call` and the arguments. Its docstring is the command's help."""
+def command(
+    *arguments: Argument, example: str = "", main: tuple[str, ...] = (), options: Options = ()
+) -> Callable[[Any], click.Command]:
+    """Decorate a function of a `Call` and the arguments.
+
+    Its docstring is the command's help: a summary of one line, and then what the arguments are.
+    `example` is what follows the command's name in a typical use. `main` names the options to
+    list first here, though `help_pages` has a heading for them.
+    """
 
     tables = [option for option in options if option.value.is_table]
     names = {option.name for option in options}
@@ -53,7 +61,9 @@ def command(*arguments: Argument, options: Options = ()) -> Callable[[Any], clic
             for argument in arguments
         ]
         parameters += map(_click_option, options)
-        return click.Command(name, callback=run, params=parameters, help=function.__doc__)
+        return CommandPage(
+            name, example, options, main, callback=run, params=parameters, help=function.__doc__
+        )
 
     return decorate
 
@@ -62,7 +72,7 @@ def _click_option(option: Option) -> click.Option:
     """Options left alone are None, so that the library's defaults are the only ones."""
     kind = option.value
     flags = list(option.flags or [option.flag])
-    help = as_flags(option.help) + (f" [{option.default}]" if option.default else "")
+    help = as_flags(option.help) + (f" [default: {option.default}]" if option.default else "")
     if kind.type is bool:
         if kind.has_opposite:
             flags[0] += "/" + flags[0].replace("--", "--no-", 1)

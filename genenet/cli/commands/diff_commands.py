@@ -12,6 +12,7 @@ from genenet.report import file_names
 @command(
     Argument("first"),
     Argument("second"),
+    example="old_results new_results -o changes",
     options=(
         FOLDER,
         REPORT,
@@ -24,10 +25,10 @@ from genenet.report import file_names
     ),
 )
 def diff(call: Call, first: str, second: str) -> None:
-    """Say which edges, genes and modules changed between two networks.
+    """Say which edges, genes and modules differ between two networks.
 
-    FIRST and SECOND are network files or results folders. A lost edge is one of FIRST alone, and a
-    gained edge one of SECOND alone.
+    FIRST and SECOND are network files or results folders. A lost edge is in FIRST alone, and a
+    gained edge in SECOND alone.
     """
     from genenet.io.formats.ortholog_files import read_orthologs
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @command()
 def scorers(call: Call) -> None:
-    """List the scorers."""
+    """List the ways to score a pair of genes, for --scorer."""
     for family, rows in gn.list_scorers().groupby("family", sort=False):
         click.echo(f"{family} scorers")
         for name, _, parameters, summary in rows.itertuples(index=False):
@@ -29,9 +29,18 @@ def scorers(call: Call) -> None:
     )
 
 
-@command(Argument("file"), options=reading.ANNOTATIONS + reading.INTERACTIONS)
+@command(
+    Argument("file"),
+    example="genes.gaf.gz --ontology go.obo",
+    main=("ontology",),
+    options=reading.ANNOTATIONS + reading.INTERACTIONS,
+)
 def inspect(call: Call, path: str) -> None:
-    """Say what a file is taken for, and what would be kept and dropped."""
+    """Show how a file is read, and what is kept and dropped.
+
+    FILE is any input, such as annotations, a network, expression data or a gene list. Nothing is
+    written.
+    """
     options = call.use(reading.ANNOTATIONS + reading.INTERACTIONS)
     if "names" in options:
         options["names"] = call.files.name_map("names")
@@ -39,9 +48,14 @@ def inspect(call: Call, path: str) -> None:
     click.echo(as_flags(description))
 
 
-@command(Argument("organism", is_input_file=False), options=reading.DOWNLOAD)
+@command(
+    Argument("organism", is_input_file=False),
+    example="yeast",
+    main=("resources",),
+    options=reading.DOWNLOAD,
+)
 def download(call: Call, organism: str) -> None:
-    """Fetch the ontology, annotations and interactions of an organism.
+    """Fetch an organism's ontology, annotations and interactions.
 
     ORGANISM is human, mouse, rat, zebrafish, fly, worm, yeast, pombe, arabidopsis, dicty or ecoli.
     """
@@ -63,13 +77,17 @@ CHOICE_OF_NETWORK = (
 
 @command(
     Argument("network"),
+    example="results --community 3 -o community3.cx2",
     options=(
         output("FILE", "The network: .cx2, .graphml, .tsv, .csv or .sif."),
         *CHOICE_OF_NETWORK,
     ),
 )
 def export(call: Call, path: str) -> None:
-    """Write a network, or a part of it small enough for Cytoscape, in any format."""
+    """Save a network, or a part of it, in another format.
+
+    NETWORK is a results folder, a network file (GraphML, CX2 or SIF), or a table of edges.
+    """
     from genenet.workflows import single_files
 
     call.claim_files()
@@ -78,12 +96,19 @@ def export(call: Call, path: str) -> None:
     call.write_network(single_files.part_of_network(network, genes, call.given), {})
 
 
-@command(Argument("folder_or_file"), options=(viewing.PORT, viewing.WHOLE, *CHOICE_OF_NETWORK))
+@command(
+    Argument("folder_or_file"),
+    example="results --community 3",
+    main=("colour_by",),
+    options=(viewing.PORT, viewing.WHOLE, *CHOICE_OF_NETWORK),
+)
 def open(call: Call, path: str) -> None:
     """Show a network, or a part of it, in a running Cytoscape.
 
-    It needs Cytoscape 3.10 or later, on this machine. Of a network with more than 3,000 nodes,
-    the overview is sent, unless an option asks for something else.
+    FOLDER_OR_FILE is a results folder, a network file (GraphML, CX2 or SIF), or a table of edges.
+
+    It needs Cytoscape 3.10 or later, on this machine. Of a network with more than 3,000 nodes, the
+    overview is sent, unless an option asks for something else.
     """
     from genenet.workflows import desktop
     from genenet.workflows.single_files import MOST_PRINTED_NAMES

@@ -25,6 +25,8 @@ FIGURE_FILE = Value(str, "FILE")
 
 @command(
     Argument("genes"),
+    example="hits.txt --sets genes.gaf.gz --ontology go.obo -o results",
+    main=("ontology", "universe"),
     options=(
         OUTPUT,
         REPORT,
@@ -36,7 +38,11 @@ FIGURE_FILE = Value(str, "FILE")
     ),
 )
 def enrich(call: Call, path: str) -> None:
-    """Find the terms that are over-represented in a list of genes."""
+    """Find the terms that are over-represented in a gene list.
+
+    GENES is a file with one gene on each line, or a table with a column of genes. If every gene has
+    a score, use `genenet gsa`.
+    """
     is_one_file = _claim_output(call)
     sets = call.files.sets()
     genes = call.files.genes("gene list", path, among=sets.gene_data, **call.files.table())
@@ -53,6 +59,8 @@ def enrich(call: Call, path: str) -> None:
 
 @command(
     Argument("expression"),
+    example="data.gct --classes samples.cls --sets pathways.gmt -o results",
+    main=("ontology",),
     options=(
         OUTPUT,
         REPORT,
@@ -68,7 +76,11 @@ def enrich(call: Call, path: str) -> None:
     ),
 )
 def gsa(call: Call, path: str) -> None:
-    """Find the gene sets that respond in an experiment."""
+    """Find the gene sets that respond in an experiment, as GSEA does.
+
+    EXPRESSION is a GCT file or a table of genes by samples, which needs --classes; or a ranked list
+    of all genes with a score each. For a plain list of genes, use `genenet enrich`.
+    """
     is_one_file = _claim_output(call)
     expression = gn.read_expression(path, names=call.files.name_map("probes"), **call.files.table())
     sets = call.files.sets()

@@ -11,6 +11,7 @@ from genenet.report import file_names
 
 @command(
     Argument("links"),
+    example="links.tsv --articles pubmed.xml --diseases mine.tsv -o out",
     options=(
         FOLDER,
         REPORT,
@@ -37,7 +38,7 @@ from genenet.report import file_names
 def profiles(call: Call, path: str) -> None:
     """Rank genes for diseases by what their literature is about.
 
-    LINKS gives each gene its articles, as gene2pubmed does.
+    LINKS is a table of genes and their articles, such as NCBI's gene2pubmed.
     """
     call.claim_folder(file_names.OF_PROFILES)
     links = call.files.other_annotations(path, partners=False, **call.files.table())

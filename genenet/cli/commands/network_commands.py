@@ -28,6 +28,8 @@ SHOWN_TERMS = 20
 
 @command(
     Argument("annotations"),
+    example="genes.gaf.gz --ontology go.obo -o results",
+    main=("ontology", "scorer", "genes", "reference", "top_k"),
     options=(
         FOLDER,
         REPORT,
@@ -45,7 +47,14 @@ SHOWN_TERMS = 20
     ),
 )
 def build(call: Call, path: str) -> None:
-    """Score, threshold, evaluate, cluster and export: the whole chain."""
+    """Make a network, its communities and a report from annotations.
+
+    Genes that share telling terms are joined. The folder gets report.html to read, network.cx2 for
+    Cytoscape, and tables of the edges and communities.
+
+    ANNOTATIONS is a GO annotation file (GAF, GPAD or gene2go), a GMT of gene sets, or any table of
+    genes and their terms.
+    """
     call.claim_folder(file_names.OF_BUILD)
     annotations, projection = call.files.annotations(path)
     projection |= call.files.node_columns(annotations.gene_data)
@@ -59,6 +68,8 @@ def build(call: Call, path: str) -> None:
 
 @command(
     Argument("annotations"),
+    example="genes.gaf.gz --ontology go.obo -o network.graphml",
+    main=("ontology", "scorer", "genes", "top_k"),
     options=(
         output("FILE", "The network: .graphml, .cx2, .tsv, .csv or .sif."),
         Option("pairs", FILE, "Score just these pairs, in order, zeros included."),
@@ -75,7 +86,11 @@ def build(call: Call, path: str) -> None:
     ),
 )
 def project(call: Call, path: str) -> None:
-    """Make the network alone, or score listed pairs."""
+    """Make only the network file, or score pairs that you list.
+
+    ANNOTATIONS is a GO annotation file (GAF, GPAD or gene2go), a GMT of gene sets, or any table of
+    genes and their terms.
+    """
     if "pairs" in call.given:
         _project_listed_pairs(call, path)
     else:
@@ -108,6 +123,8 @@ def _project_listed_pairs(call: Call, path: str) -> None:
     Argument("annotations"),
     Argument("first", is_input_file=False),
     Argument("second", is_input_file=False, required=False),
+    example="genes.gaf.gz MCM2 MCM7 --ontology go.obo",
+    main=("ontology", "scorer"),
     options=(
         Option("all", FLAG, f"Show every shared term or partner, not the first {SHOWN_TERMS}."),
         *reading.ANNOTATIONS,
@@ -117,7 +134,14 @@ def _project_listed_pairs(call: Call, path: str) -> None:
     ),
 )
 def explain(call: Call, path: str, first: str, second: str | None) -> None:
-    """Show the shared terms behind one pair's score, or one gene's best partners."""
+    """Show why two genes are joined, or one gene's best partners.
+
+    ANNOTATIONS is a GO annotation file (GAF, GPAD or gene2go), a GMT of gene sets, or any table of
+    genes and their terms.
+
+    FIRST and SECOND are genes. With both, the terms behind their score are shown; with FIRST alone,
+    its best partners.
+    """
     from genenet.ranking.best_partners import partners_text
     from genenet.workflows import file_scores
 
@@ -142,6 +166,8 @@ COEXPRESSION_CHAIN = tuple(option for option in CHAIN if option not in (METHOD, 
 
 @command(
     Argument("expression"),
+    example="expression.tsv -o results",
+    main=("genes", "reference", "top_k"),
     options=(
         output("DIR|FILE", "A folder for all results, or a network file."),
         REPORT,
@@ -157,7 +183,10 @@ COEXPRESSION_CHAIN = tuple(option for option in CHAIN if option not in (METHOD, 
     ),
 )
 def coexpress(call: Call, path: str) -> None:
-    """Make a network from expression data."""
+    """Make a network from expression data.
+
+    EXPRESSION is a GCT file, or a table with a row for each gene and a column for each sample.
+    """
     from genenet.workflows import file_scores, single_files
     from genenet.workflows.destination import names_a_file
 
@@ -181,6 +210,8 @@ SOURCE_OPTIONS = (*reading.GO, steps.SOURCE_SCORER, reading.BACKGROUND, reading.
 
 @command(
     Argument("sources", several=True),
+    example="genes.gaf.gz expression.tsv --reference biogrid.tsv -o results",
+    main=("ontology", "reference", "genes", "top_k"),
     options=(
         FOLDER,
         REPORT,
@@ -195,7 +226,10 @@ SOURCE_OPTIONS = (*reading.GO, steps.SOURCE_SCORER, reading.BACKGROUND, reading.
     ),
 )
 def combine(call: Call, paths: tuple[str, ...]) -> None:
-    """Join several sources into one score: learned with a reference, else by rank.
+    """Make one network from several kinds of evidence.
+
+    With --reference, the known interactions teach how far to trust each source. Without it, the
+    sources are joined by their ranks.
 
     SOURCES are annotations, expression data, weighted networks, or a .toml file that gives each
     source its own options.

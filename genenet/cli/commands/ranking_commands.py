@@ -15,6 +15,8 @@ SOURCE_OPTIONS = (*reading.GO, SOURCE_SCORER, reading.TRANSPOSE)
 
 @command(
     Argument("sources", several=True),
+    example="genes.gaf.gz --ontology go.obo --genes known.txt -o out",
+    main=("ontology",),
     options=(
         output("DIR|FILE", "A folder for all results, or the candidates alone: .tsv or .csv."),
         REPORT,
@@ -30,10 +32,10 @@ SOURCE_OPTIONS = (*reading.GO, SOURCE_SCORER, reading.TRANSPOSE)
     ),
 )
 def rank_genes(call: Call, paths: tuple[str, ...]) -> None:
-    """Rank the other genes by how well they belong with yours.
+    """Find candidate genes that resemble the ones you know.
 
-    SOURCES are annotations, networks, results folders, expression data, or a .toml file that
-    gives each source its own options.
+    SOURCES are annotations, networks, results folders, expression data, or a .toml file that gives
+    each source its own options. Give your known genes, the seeds, with --genes or --sets.
     """
     from genenet.workflows import ranking_run, single_files
     from genenet.workflows.destination import names_a_file

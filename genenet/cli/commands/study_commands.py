@@ -11,6 +11,7 @@ from genenet.report import file_names
 
 @command(
     Argument("network"),
+    example="network.graphml --reference biogrid.tsv -o accuracy",
     options=(
         FOLDER,
         REPORT,
@@ -23,7 +24,11 @@ from genenet.report import file_names
     ),
 )
 def evaluate(call: Call, path: str) -> None:
-    """Measure any network against a reference."""
+    """Measure how well a network recovers known interactions.
+
+    NETWORK is a results folder, a network file (GraphML, CX2 or SIF), or a table of edges.
+    --reference is needed.
+    """
     call.claim_folder(file_names.OF_ACCURACY)
     network = call.files.network(path, **call.files.table())
     reference = call.files.needed_reference()
@@ -35,6 +40,8 @@ def evaluate(call: Call, path: str) -> None:
 
 @command(
     Argument("annotations"),
+    example="genes.gaf.gz --ontology go.obo --reference biogrid.tsv -o out",
+    main=("ontology",),
     options=(
         FOLDER,
         REPORT,
@@ -48,7 +55,11 @@ def evaluate(call: Call, path: str) -> None:
     ),
 )
 def compare(call: Call, path: str) -> None:
-    """Set scorers side by side, over all pairs."""
+    """Find which scorer best recovers known interactions.
+
+    ANNOTATIONS is a GO annotation file (GAF, GPAD or gene2go), a GMT of gene sets, or any table of
+    genes and their terms. --reference is needed.
+    """
     call.claim_folder(file_names.OF_COMPARE)
     annotations, projection = call.files.annotations(path)
     reference = call.files.needed_reference()
@@ -62,6 +73,8 @@ CLUSTER_OPTIONS = (*analyses.COMMUNITY_STUDIES, reading.LEVEL, *steps.CLUSTERING
 
 @command(
     Argument("networks", several=True),
+    example="network.graphml --method leiden,mcl -o communities",
+    main=("resolution",),
     options=(
         FOLDER,
         REPORT,
@@ -78,7 +91,10 @@ CLUSTER_OPTIONS = (*analyses.COMMUNITY_STUDIES, reading.LEVEL, *steps.CLUSTERING
     ),
 )
 def cluster(call: Call, paths: tuple[str, ...]) -> None:
-    """Find communities and modules in any network, or in several at once.
+    """Find communities and modules in any network.
+
+    NETWORKS are results folders, network files (GraphML, CX2 or SIF), or tables of edges. Several
+    are clustered together.
 
     Methods: leiden, mcl, cpm, surprise, significance, louvain, fast-greedy, leading-eigenvector,
     infomap, walktrap, label-propagation.
@@ -103,6 +119,7 @@ def cluster(call: Call, paths: tuple[str, ...]) -> None:
 
 @command(
     Argument("lists", several=True),
+    example="mine.tsv theirs.tsv --interactions biogrid.tsv -o ranked",
     options=(
         FOLDER,
         REPORT,
@@ -118,7 +135,11 @@ def cluster(call: Call, paths: tuple[str, ...]) -> None:
     ),
 )
 def rank_lists(call: Call, paths: tuple[str, ...]) -> None:
-    """Rank lists of predicted pairs of transcription factors by eight indices."""
+    """Rank lists of predicted transcription factor pairs.
+
+    LISTS are tables with two factors in each row, one file for each method of prediction. They are
+    judged by up to eight indices, those of PCTFPeval: give the files for the indices that you want.
+    """
     call.claim_folder(file_names.OF_LISTS)
     files = call.files
     options = call.use((analyses.INDICES,))
