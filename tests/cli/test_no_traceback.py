@@ -79,7 +79,7 @@ def test_redirected_output_keeps_greek_names(monkeypatch):
 @pytest.mark.parametrize("error", ["KeyError('x')", "EOFError()", "ValueError('two\\nlines')"])
 def test_a_fault_is_one_line(error):
     done = command("scorers", before=FAULTY.format(error))
-    (line,) = done.stderr.splitlines()
+    (line,) = done.stderr.strip().splitlines()
     assert done.returncode == 1
     assert "a fault in genenet" in line and SHOW_TRACEBACK in line
 
