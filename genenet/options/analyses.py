@@ -25,7 +25,7 @@ COMPARISON = (
     Option(
         "calls",
         list_of("N,N", int),
-        "The numbers of calls at which to give PPV.",
+        "Give the precision (PPV) among the best N pairs, for each of these N.",
         "PPV was taken at {} calls.",
     ),
 )
@@ -41,12 +41,12 @@ COMMUNITY_STUDIES = (
     Option(
         "sweep",
         list_of("R,R", float),
-        "Resolutions to compare with the one in use; for mcl, inflations.",
+        "Other resolutions to try, and compare with the one in use; for mcl, inflations.",
     ),
     Option(
         "stability_runs",
         RUNS,
-        "Measure stability over this many seeds.",
+        "Cluster with this many random seeds, to see how stable the communities are.",
         "Stability is the mean Jaccard index over {} seeds.",
         flags=("--stability",),
     ),
@@ -60,7 +60,10 @@ COMMUNITY_STUDIES = (
 )
 
 UNIVERSE = Option(
-    "universe", FILE, "The genes that could have been on the list.", default="all annotated genes"
+    "universe",
+    FILE,
+    "The background: all genes that could have been on your list.",
+    default="all annotated genes",
 )
 SET_SIZES = (
     Option("min_size", COUNT, "Test only sets of this many genes or more."),
@@ -101,7 +104,7 @@ GENE_RANKING = (
     Option(
         "top",
         COUNT,
-        "The candidates to list.",
+        "How many candidates to list.",
         "The best {} candidates were listed.",
         default="all for one list, and 20 for each set",
     ),
@@ -146,7 +149,7 @@ PROFILES = (
     Option(
         "top_k",
         COUNT,
-        "The candidates to list for each disease.",
+        "How many candidates to list for each disease.",
         "The best {} candidates of each were listed.",
         default="20",
     ),

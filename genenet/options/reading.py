@@ -18,7 +18,12 @@ from genenet.options.declaration import (
 CHARACTER = Value(str, "CHAR")
 
 TABLE = (
-    Option("format", NAME, "The input's format, if it is not recognised.", "It was read as {}."),
+    Option(
+        "format",
+        NAME,
+        "The main input's format, such as gaf or gmt, if it is not recognised.",
+        "It was read as {}.",
+    ),
     Option(
         "columns",
         list_of("A,B"),
@@ -35,7 +40,7 @@ TABLE = (
     Option(
         "separator",
         CHARACTER,
-        "What parts the input's columns: tab, space or a character.",
+        "What separates the input's columns: tab, space or a character.",
         "Its columns were parted at '{}'.",
     ),
     Option(
@@ -62,7 +67,8 @@ def for_file(file: Option) -> Options:
 NAME_MAP = Option(
     "names",
     Value(str, "FILE", several=True, is_input_file=True, is_table=True),
-    "A map to readable names: gene_info, STRING info or two columns.",
+    "A file that turns ids into gene symbols: NCBI gene_info, STRING info, or a table of "
+    "two columns.",
 )
 TAXON = Option(
     "taxon",
@@ -72,25 +78,32 @@ TAXON = Option(
 )
 NAMES = (NAME_MAP, TAXON)
 
-ONTOLOGY = Option("ontology", DOCUMENT, "Propagate over this OBO or JSON ontology.")
+ONTOLOGY = Option(
+    "ontology",
+    DOCUMENT,
+    "The ontology, such as go-basic.obo (OBO or JSON). A gene then also carries the "
+    "ancestors of its terms.",
+)
 GO = (
     ONTOLOGY,
     Option(
         "aspect",
         list_of("BP|MF|CC"),
-        "Keep only these aspects, or namespaces of the ontology.",
+        "Keep only these parts of GO (process, function, component), or these namespaces of "
+        "another ontology.",
         "Only the aspect {} was used.",
     ),
     Option(
         "exclude_evidence",
         list_of("CODES"),
-        "Drop these evidence codes, besides those that go by default.",
+        "Drop these evidence codes, such as IEA, besides those dropped by default.",
         "Evidence {} was excluded.",
     ),
     Option(
         "keep_evidence",
         list_of("CODES"),
-        "Keep codes that go by default: ND, IPI, and against genetic interactions IGI and HGI.",
+        "Keep codes that are dropped by default: ND and IPI, and also IGI and HGI if the "
+        "reference has genetic interactions.",
         "Evidence {} was kept.",
     ),
     Option(
@@ -100,11 +113,13 @@ GO = (
         "Only evidence {} was used.",
     ),
 )
-BACKGROUND = Option("background", COUNT, "N: how many terms a gene could have carried.")
+BACKGROUND = Option(
+    "background", COUNT, "How many terms a gene could have carried: the N in a scorer's formula."
+)
 TRANSPOSE = Option(
     "transpose",
     FLAG,
-    "Make the sets, or the second column, the nodes.",
+    "Swap genes and terms: the sets, or the second column, become the nodes.",
     "It was transposed, so that its sets or terms are the nodes.",
 )
 ANNOTATION_FILE = (
@@ -116,12 +131,12 @@ ANNOTATION_FILE = (
         "Whether the input is an interaction network, in which each gene carries its partners.",
         "It was read as an interaction network.",
     ),
-    Option("keep_rna", FLAG, "Keep objects of an RNA type.", "RNAs were kept."),
+    Option("keep_rna", FLAG, "Keep the annotations of RNAs too.", "RNAs were kept."),
     Option("gpi", DOCUMENT, "The GPI file that gives a GPAD its symbols."),
     Option(
         "list_separator",
         CHARACTER,
-        "What parts the terms within a cell.",
+        "What separates several terms in one cell of a table.",
         "Cells were split into terms at '{}'.",
     ),
     Option(
@@ -138,21 +153,22 @@ INTERACTIONS = (
     Option(
         "min_score",
         NUMBER,
-        "Drop the interactions that weigh less.",
+        "Drop the interactions whose score is below this.",
         "Interactions that weigh less than {} were dropped.",
         default="400 for STRING",
     ),
     Option(
         "channel",
         NAME,
-        "The STRING column to use.",
+        "The column of STRING whose scores to use.",
         "Its channel {} was used.",
         default="experimental",
     ),
     Option(
         "genetic",
         FLAG,
-        "Keep the genetic interactions of BioGRID and MITAB, or say that a table holds such.",
+        "Keep the genetic interactions of BioGRID and MITAB too. For a plain table: its "
+        "interactions are genetic.",
         "Genetic interactions were included.",
     ),
     Option(
@@ -162,7 +178,12 @@ INTERACTIONS = (
         "Its negative weights were treated by the rule '{}'.",
     ),
 )
-REFERENCE_FILE = Option("reference", FILE, "Known interactions, to measure against.")
+REFERENCE_FILE = Option(
+    "reference",
+    FILE,
+    "Known interactions to measure accuracy against: BioGRID, STRING, complexes or a table "
+    "of pairs.",
+)
 REFERENCE_TABLE = tuple(
     Option(f"reference_{option.name}", option.value, f"As `{option.name}=`, for the reference.")
     for option in TABLE
@@ -180,7 +201,7 @@ DOWNLOAD = (
     Option(
         "resources",
         list_of("NAMES"),
-        "Of ontology, annotations, biogrid, string and string-names.",
+        "What to fetch, among ontology, annotations, biogrid, string and string-names.",
         default="the first three",
         flags=("--only",),
     ),

@@ -18,7 +18,7 @@ LARGEST_SEED = 2**31 - 1  # leidenalg takes no more
 SEED = Option(
     "seed",
     Value(int, "N", least=0, most=LARGEST_SEED),
-    "The seed of everything random.",
+    "The random seed. The same seed gives the same results.",
     "The random seed was {}.",
     default="0",
 )
@@ -29,14 +29,16 @@ SCORER = (
     Option(
         "scorer",
         NAME,
-        "One of `genenet scorers`, as in glass:alpha=2, or module:function.",
+        "How to score a pair: a name from `genenet scorers`, with any parameter as in "
+        "glass:alpha=2, or your own file.py:function.",
         default="accretion with an ontology, else oscal",
     ),
-    Option("alpha", NUMBER, "The exponent of glass."),
+    Option("alpha", NUMBER, "The exponent of the scorer glass."),
     Option(
         "combine",
         one_of("bma", "max", "average"),
-        "How a semantic scorer joins terms.",
+        "How a semantic scorer, such as resnik, sums up two genes' terms; bma is the "
+        "best-match average.",
         default="bma",
     ),
 )
@@ -47,8 +49,8 @@ SOURCE_SCORER = Option(
     default="chosen for each",
 )
 GENE_LIST = (
-    Option("genes", FILE, "Only the pairs among these genes."),
-    Option("around", FLAG, "With `genes=`: the pairs with one end among them."),
+    Option("genes", FILE, "A list of genes: score only the pairs among them."),
+    Option("around", FLAG, "With `genes=`: also score their pairs with all other genes."),
 )
 NODES = (
     Option(
@@ -79,7 +81,7 @@ TERM_FILTERS = (
     Option(
         "min_overlap",
         COUNT,
-        "Pairs must share this many terms.",
+        "Score only the pairs that share this many terms or more.",
         "Pairs that share fewer than {} terms scored 0.",
     ),
 )
@@ -97,7 +99,7 @@ CUT = (
         FLAG,
         "Keep an edge only if both ends pick it among their `top_k=` best, by default 10.",
     ),
-    Option("top_edges", COUNT, "Keep this many edges in all."),
+    Option("top_edges", COUNT, "Keep this many of the best edges in all."),
     Option("cutoff", NUMBER, "Keep the pairs that score this much or more."),
 )
 P_VALUE_SCORERS = ("sdsm", "hypergeometric", "binomial")  # for messages; a test keeps it complete
@@ -110,26 +112,35 @@ FDR = Option(
 KEEP_VAGUE = Option(
     "keep_vague",
     FLAG,
-    "Keep the top-k edges whose genes share only very large terms of an ontology.",
+    "Do not drop the `top_k=` edges whose genes share only very large terms of an ontology.",
     "Edges whose genes share only very large terms were kept.",
 )
 MIN_PPV = Option(
-    "min_ppv", NUMBER, "Take the lowest cutoff with this PPV against the reference, such as 0.2."
+    "min_ppv",
+    NUMBER,
+    "Take the lowest cutoff at which this share of the judged edges, such as 0.2, is in "
+    "the reference (the PPV, or precision).",
 )
 FITTED_CUT = (
     MIN_PPV,
-    Option("best_f", FLAG, "Take the cutoff with the best F against the reference."),
+    Option(
+        "best_f",
+        FLAG,
+        "Take the cutoff that best balances precision and recall (the F score) against the "
+        "reference.",
+    ),
 )
 TOP_TERMS = Option(
     "top_terms",
     Value(int, "N", least=0),
-    "Put this many shared terms on each edge, in the order of `explain`.",
+    "List this many shared terms on each edge, the most telling first.",
     "Each edge lists its {} most telling shared terms.",
 )
 IMPORTANCE = Option(
     "importance",
     FLAG,
-    "Put its structural importance on each edge.",
+    "Give each edge its structural importance: the length of the shortest path between its "
+    "ends without it.",
     "An edge's structural importance is the shortest path between its ends once it is removed.",
 )
 
@@ -147,7 +158,8 @@ NODE_COLUMNS = (NODE_DATA, COLOUR_BY)
 REGULATORS = Option(
     "regulators",
     FLAG,
-    "Judge only the pairs that hold a gene of the reference's first column.",
+    "For a reference of regulators and targets: judge only the pairs that hold a gene of "
+    "its first column.",
     "Only pairs that hold one of the reference's regulators were judged.",
 )
 
@@ -168,7 +180,7 @@ CLUSTERING = (
     Option(
         "max_size",
         COUNT,
-        "The largest size of a community.",
+        "The most genes that a community may have.",
         "No community could have more than {} genes.",
     ),
     Option(
@@ -191,9 +203,15 @@ COEXPRESSION = (
     Option(
         "bins",
         Value(int, "N", least=2),
-        "The number of B-spline bins.",
+        "For clr and mutual-information: the number of bins of expression.",
         "Mutual information was estimated with {} B-spline bins.",
         default="10",
     ),
-    Option("order", COUNT, "The order of the B-splines.", "The splines had order {}.", default="3"),
+    Option(
+        "order",
+        COUNT,
+        "For clr and mutual-information: the order of the B-splines that smooth the bins.",
+        "The splines had order {}.",
+        default="3",
+    ),
 )

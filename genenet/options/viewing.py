@@ -5,13 +5,22 @@ from genenet.options.declaration import COUNT, FILE, FLAG, Option, Value, one_of
 CYREST_PORT = 1234  # Cytoscape's own default
 LAST_PORT = 65535
 
-STEPS = Option("steps", Value(int, "N", least=0), "How far from `genes=` to go.", default="1")
+STEPS = Option(
+    "steps",
+    Value(int, "N", least=0),
+    "How many edges away from `genes=` a neighbour may be.",
+    default="1",
+)
 PART = (
-    Option("community", COUNT, "Only this community."),
-    Option("module", COUNT, "Only this module."),
+    Option("community", COUNT, "Only the community with this number."),
+    Option("module", COUNT, "Only the module with this number."),
     Option("genes", FILE, "Only these genes and their neighbours."),
     STEPS,
-    Option("overview", one_of("community", "module"), "The network of communities, or of modules."),
+    Option(
+        "overview",
+        one_of("community", "module"),
+        "Show an overview, with one node for each community or module.",
+    ),
 )
 WHOLE = Option("whole", FLAG, "Send all of a large network, in place of its overview.")
 PORT = Option(

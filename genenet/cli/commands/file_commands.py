@@ -100,7 +100,7 @@ def export(call: Call, path: str) -> None:
     Argument("folder_or_file"),
     example="results --community 3",
     main=("colour_by",),
-    options=(viewing.PORT, viewing.WHOLE, *CHOICE_OF_NETWORK),
+    options=(*CHOICE_OF_NETWORK, viewing.WHOLE, viewing.PORT),
 )
 def open(call: Call, path: str) -> None:
     """Show a network, or a part of it, in a running Cytoscape.

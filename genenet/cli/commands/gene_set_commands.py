@@ -11,11 +11,13 @@ from genenet.options.declaration import FILE, NAME, Option, Value
 from genenet.options.steps import REPORT, SEED, THREADS
 from genenet.report import file_names
 
-OUTPUT = output("PATH", "A table (.tsv or .csv), or a folder for that, a report and a map.")
+OUTPUT = output(
+    "PATH", "A folder for the table, a report and a map; or a .tsv or .csv for the table alone."
+)
 SETS = Option(
     "sets",
     FILE,
-    "A GMT, any annotations, or communities.tsv.",
+    "The gene sets to test: a GMT, any annotations, or communities.tsv.",
     required=True,
     flags=("--sets", "--annotations"),
 )
@@ -32,7 +34,11 @@ FIGURE_FILE = Value(str, "FILE")
         REPORT,
         *SET_FILE_OPTIONS,
         analyses.UNIVERSE,
-        Option("plot", FIGURE_FILE, "Draw the themes to this .svg, .pdf or .png."),
+        Option(
+            "plot",
+            FIGURE_FILE,
+            "With a table as the output: draw the themes to this .svg, .pdf or .png.",
+        ),
         *analyses.ENRICHMENT,
         *reading.TABLE,
     ),
@@ -40,8 +46,8 @@ FIGURE_FILE = Value(str, "FILE")
 def enrich(call: Call, path: str) -> None:
     """Find the terms that are over-represented in a gene list.
 
-    GENES is a file with one gene on each line, or a table with a column of genes. If every gene has
-    a score, use `genenet gsa`.
+    GENES is a file with one gene on each line, or a table with a column of genes. For a ranking of
+    all measured genes, use `genenet gsa`.
     """
     is_one_file = _claim_output(call)
     sets = call.files.sets()
@@ -65,10 +71,20 @@ def enrich(call: Call, path: str) -> None:
         OUTPUT,
         REPORT,
         *SET_FILE_OPTIONS,
-        Option("classes", FILE, "A CLS file or a sample sheet. A ranked list needs none."),
+        Option(
+            "classes",
+            FILE,
+            "Each sample's class, such as treated or control: a CLS file or a sample sheet. A "
+            "ranked list needs none.",
+        ),
         Option("column", NAME, "The sample sheet's column of classes.", flags=("--class-column",)),
         Option("probes", FILE, "A map from the data's probes to genes."),
-        Option("plot", FIGURE_FILE, "Draw the top set's running sum to this .svg, .pdf or .png."),
+        Option(
+            "plot",
+            FIGURE_FILE,
+            "With a table as the output: draw the top set's running sum to this .svg, .pdf or "
+            ".png.",
+        ),
         *analyses.GENE_SET_ANALYSIS,
         *reading.TABLE,
         SEED,

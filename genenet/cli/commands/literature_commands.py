@@ -23,7 +23,10 @@ from genenet.report import file_names
         ),
         Option("ontology", DOCUMENT, "The MeSH tree, or another ontology of those terms."),
         Option(
-            "diseases", FILE, "Each disease with its articles. Without diseases, genes meet genes."
+            "diseases",
+            FILE,
+            "A table of diseases and their articles. Without diseases, genes are compared with "
+            "genes.",
         ),
         Option(
             "disease_genes", FILE, "Genes with their diseases: a disease gets its genes' articles."

@@ -72,7 +72,11 @@ def build(call: Call, path: str) -> None:
     main=("ontology", "scorer", "genes", "top_k"),
     options=(
         output("FILE", "The network: .graphml, .cx2, .tsv, .csv or .sif."),
-        Option("pairs", FILE, "Score just these pairs, in order, zeros included."),
+        Option(
+            "pairs",
+            FILE,
+            "A table of gene pairs: write the score of each, in order, zeros included.",
+        ),
         *reading.ANNOTATIONS,
         *steps.SCORER,
         *steps.PROJECTION,
@@ -215,7 +219,7 @@ SOURCE_OPTIONS = (*reading.GO, steps.SOURCE_SCORER, reading.BACKGROUND, reading.
     options=(
         FOLDER,
         REPORT,
-        Option("model", DOCUMENT, "Apply this model.json in place of learning."),
+        Option("model", DOCUMENT, "Apply the model.json of an earlier run, in place of learning."),
         *SOURCE_OPTIONS,
         *reading.NAMES,
         *steps.GENE_LIST,

@@ -20,7 +20,7 @@ SOURCE_OPTIONS = (*reading.GO, SOURCE_SCORER, reading.TRANSPOSE)
     options=(
         output("DIR|FILE", "A folder for all results, or the candidates alone: .tsv or .csv."),
         REPORT,
-        Option("genes", FILE, "The seeds."),
+        Option("genes", FILE, "The seeds: a list of the genes that you know."),
         analyses.SEED_WEIGHTS,
         Option("sets", FILE, "Many lists of seeds: a GMT, any annotations, or communities.tsv."),
         reading.LEVEL,

@@ -15,7 +15,9 @@ from genenet.report import file_names
     options=(
         FOLDER,
         REPORT,
-        Option("universe", FILE, "The genes to judge over, such as nodes.tsv."),
+        Option(
+            "universe", FILE, "Judge only the pairs among these genes, such as those of nodes.tsv."
+        ),
         *reading.REFERENCE,
         REGULATORS,
         *reading.NAMES,
