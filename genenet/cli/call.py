@@ -96,9 +96,10 @@ class Call:
 
     def claim_folder(self, names: Iterable[str], more_inputs: Iterable[str] = ()) -> None:
         """Before any long work, make sure that the folder may take these files."""
+        from genenet.io.stored_runs import SUMMARY_FILE
         from genenet.workflows import destination
 
-        names = [*names, destination.SUMMARY_FILE]
+        names = [*names, SUMMARY_FILE]
         if self.given.use("report", True):
             names.append(destination.REPORT_FILE)
         destination.claim_folder(self.output, self.name, names, [*self._inputs(), *more_inputs])

@@ -1,46 +1,22 @@
 """Where results may go. A folder holds one run, and nothing of the user's is written over."""
 
-import json
 import os
 import zlib
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from genenet.errors import OutputError, examples
 from genenet.io.files import PathLike
+from genenet.io.stored_runs import StoredRun, stored_run
 from genenet.io.writing.atomic import Content
 
-SUMMARY_FILE = "summary.json"
 REPORT_FILE = "report.html"
 # A name with one of these asks for a file. Any other, such as `cut0.5`, may be a folder's.
 FILE_EXTENSIONS = frozenset(
     ".bz2 .csv .cx .cx2 .cys .gexf .gml .gmt .graphml .gz .h5 .htm .html .json .ods .parquet .pdf "
     ".png .rds .sif .svg .tab .tar .tsv .txt .xgmml .xls .xlsx .xml .xz .zip .zst".split()
 )
-
-
-class StoredRun(NamedTuple):
-    """What a folder's `summary.json` says of the run in it."""
-
-    kind: str
-    files: list[str]
-    checksums: dict[str, int]
-    """The CRC-32 of each file as it was written. The first release recorded none."""
-
-
-def stored_run(folder: Path) -> StoredRun | None:
-    """The run that genenet wrote to a folder, if any."""
-    try:
-        summary = json.loads((folder / SUMMARY_FILE).read_bytes())
-        if "format_version" not in summary:
-            return None
-        # A name with a folder in it could reach files elsewhere.
-        files = [name for name in summary["files"] if Path(name).name == name]
-        return StoredRun(str(summary["kind"]), files, dict(summary.get("checksums", {})))
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
 
 
 def names_a_file(path: PathLike) -> bool:

@@ -17,6 +17,7 @@ from genenet.graph.difference import Difference
 from genenet.graph.edge_changes import EdgeChanges
 from genenet.io.files import PathLike
 from genenet.io.formats.ortholog_files import read_orthologs
+from genenet.io.stored_runs import SUMMARY_FILE, stored_run
 from genenet.options.declaration import declared
 from genenet.options.reading import LEVEL
 from genenet.options.steps import SEED, THREADS
@@ -24,7 +25,6 @@ from genenet.report import file_names
 from genenet.report.sections.difference_section import DifferenceSection
 from genenet.report.sections.input_section import InputSection
 from genenet.report.sections.setting_section import SettingSection
-from genenet.workflows.destination import SUMMARY_FILE, stored_run
 from genenet.workflows.result import Result
 
 

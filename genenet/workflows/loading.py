@@ -20,6 +20,7 @@ from genenet.evaluation.curve import Curve
 from genenet.io.files import PathLike
 from genenet.io.formats.network_files import read_network
 from genenet.io.formats.own_tables import own_table
+from genenet.io.stored_runs import SUMMARY_FILE, stored_run
 from genenet.learning.cuts import ChosenCut
 from genenet.options.declaration import declared
 from genenet.options.steps import THREADS
@@ -34,7 +35,6 @@ from genenet.report.sections.network_section import NetworkSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.report.sections.stored_section import StoredSection
 from genenet.report.wording import edge_meaning
-from genenet.workflows.destination import SUMMARY_FILE, stored_run
 from genenet.workflows.result import FORMAT_VERSION, Result
 
 NOT_STORED = "(not stored)"

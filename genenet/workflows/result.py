@@ -21,6 +21,7 @@ from genenet.evaluation.accuracy import Evaluation
 from genenet.evaluation.compare import Comparison
 from genenet.genesets.coherence import Coherence
 from genenet.io.files import PathLike
+from genenet.io.stored_runs import SUMMARY_FILE
 from genenet.io.writing.atomic import Content, write_files
 from genenet.io.writing.tsv import table_bytes
 from genenet.learning.combine import Combination
@@ -32,7 +33,7 @@ from genenet.pair_lists.ranking import ListRanking
 from genenet.report.section import Section
 from genenet.report.sections.input_section import InputSection
 from genenet.version import __version__
-from genenet.workflows.destination import REPORT_FILE, SUMMARY_FILE, checksummed, claim_folder
+from genenet.workflows.destination import REPORT_FILE, checksummed, claim_folder
 
 FORMAT_VERSION = 1
 # The parts of a summary that are genenet's own words, and may name options. All else is data.

@@ -118,7 +118,8 @@ def gene_and_samples(table: Table) -> tuple[SampledColumn, list[SampledColumn]]:
     filled = [column for column in numbers if column.values]
     if not filled:
         raise InputError(
-            f"{table.account.label} has no column of numbers, so it is not expression data."
+            f"{table.account.label} has no column of numbers, so it is not expression data. "
+            "To find the terms in a plain list of genes, use `enrich`."
         )
     _refuse_edges(table, gene, columns)
     samples = _without_empty_remarks(_without_test_results(numbers))

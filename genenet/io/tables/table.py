@@ -18,6 +18,7 @@ from genenet.data.account import Account
 from genenet.errors import InputError, LimitError, OptionError, examples
 from genenet.io.files import InputFile, PathLike
 from genenet.io.limits import check_rows
+from genenet.io.stored_runs import stored_run
 from genenet.io.tables import headers
 from genenet.io.tables.cells import (
     SPACE,
@@ -53,8 +54,14 @@ def open_input(
 
     A results folder stands for its file `in_results`.
     """
-    if (Path(path).expanduser() / in_results).is_file():
+    place = Path(path).expanduser()
+    if (place / in_results).is_file():
         path = Path(path, in_results)
+    elif run := stored_run(place):
+        raise InputError(
+            f"{path} holds the results of {run.kind}, with no {in_results}. Give a folder that has "
+            f"one, such as the results of build, or a single file. It has: {', '.join(run.files)}."
+        )
     file = InputFile(path, options.peek("member"), options.peek("taxon"))
     if file.member:
         options.use("member")
