@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from genenet._utils.pipes import STANDARD_INPUT, holding_pipes
+from genenet._utils.plurals import counted
 from genenet.errors import GenenetError, OptionError
 from genenet.options.declaration import Options
 from genenet.options.given import GivenOptions
@@ -156,7 +157,7 @@ class Call:
             self.tell("The gene list's columns are left out: only CX2 and GraphML can hold them.")
         content = network_file(network, self.output, self.given)
         self.tell_account(network)
-        holds = f"{len(network):,} edges among {len(network.nodes):,} nodes"
+        holds = f"{counted(len(network), 'edge')} among {counted(len(network.nodes), 'node')}"
         self.write_files({self.output: content}, matches, holds)
 
     def with_node_columns(self, network: "Network") -> "tuple[Network, dict[str, NameMatch]]":
@@ -173,7 +174,9 @@ class Call:
 
     def tell_account(self, network: "Network") -> None:
         account = network.account
-        self.tell(*(f"dropped {count:,} edges: {why}" for why, count in account.dropped.items()))
+        self.tell(
+            *(f"dropped {counted(count, 'edge')}: {why}" for why, count in account.dropped.items())
+        )
         self.tell(*account.notes)
 
     def _inputs(self) -> list[str]:

@@ -24,6 +24,7 @@ from genenet._utils.arrays import (
     totals,
 )
 from genenet._utils.notebook import table_html
+from genenet._utils.plurals import counted
 from genenet.data.account import Account
 from genenet.data.annotations import Annotations, Links
 from genenet.data.network import Network
@@ -351,14 +352,16 @@ class Communities:
             return f"{self.sizes(level)[: self.count(level)].sum():,}"
 
         text = (
-            f"{self.count():,} communities (modularity {self.modularity:.3f}) with "
+            f"{counted(self.count(), 'community', 'communities')} "
+            f"(modularity {self.modularity:.3f}) with "
             f"{held('community')} of the {len(self.nodes):,} {self.network.node_word}s"
         )
         if self.has_modules:
             modules = self.count("module")
-            text += (
-                f", and {modules:,} modules with {held('module')}" if modules else ", no modules"
-            )
+            if modules:
+                text += f", and {counted(modules, 'module')} with {held('module')}"
+            else:
+                text += ", no modules"
         return text
 
     def __repr__(self) -> str:

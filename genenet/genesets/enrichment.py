@@ -11,6 +11,7 @@ from scipy import sparse
 from genenet._utils.arrays import Ints, binary, binary_matrix, column_sizes
 from genenet._utils.notebook import table_html
 from genenet._utils.p_values import benjamini_hochberg
+from genenet._utils.plurals import counted
 from genenet.data.annotations import Annotations
 from genenet.data.given_genes import Genes, gene_list
 from genenet.data.names import NameMatch, match_names
@@ -73,7 +74,7 @@ class Enrichment:
         significant = (self.table["fdr"] <= SIGNIFICANT_FDR).sum()
         summary = f"{significant:,} of {self.tests:,} terms at an FDR of {SIGNIFICANT_FDR}"
         if significant:
-            summary += f", in {len(self.themes):,} themes"
+            summary += f", in {counted(len(self.themes), 'theme')}"
         return "\n".join([*self.notes, summary])
 
     def __repr__(self) -> str:

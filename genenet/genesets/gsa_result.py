@@ -8,6 +8,7 @@ import pandas as pd
 
 from genenet._utils.arrays import Floats, Ints
 from genenet._utils.notebook import table_html
+from genenet._utils.plurals import counted
 from genenet.data.account import Account
 from genenet.data.names import NameMatch
 from genenet.errors import unknown
@@ -107,9 +108,10 @@ class GeneSetResult:
             lines.append(f"a positive score means higher in {classes[0]} than in {classes[1]}")
         if self.ignores_correlation:
             lines.append("note: this null overstates significance for sets of correlated genes")
-        summary = f"{self.table['theme'].count():,} sets at an FDR of {SIGNIFICANT_FDR}"
+        significant = self.table["theme"].count()
+        summary = f"{counted(significant, 'set')} at an FDR of {SIGNIFICANT_FDR}"
         if len(self.themes):
-            summary += f", in {len(self.themes):,} themes"
+            summary += f", in {counted(len(self.themes), 'theme')}"
         return "\n".join([*lines, summary])
 
     def __repr__(self) -> str:

@@ -17,11 +17,6 @@ def is_clearly_more(hits: float, trials: int, share: float) -> bool:
     return bool(hits >= 1 and bdtrc(round(hits) - 1, trials, min(share, 1)) < CLEAR_P)
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    """Such as `1 gene` and `1,200 genes`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def in_a_row(names: Iterable[str]) -> str:
     """Such as `A, B and C`."""
     *others, last = names

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from genenet._utils.pipes import holding_pipes
+from genenet._utils.plurals import counted
 from genenet.data.ontology import Ontology
 from genenet.errors import examples
 from genenet.io.files import PathLike
@@ -170,7 +171,7 @@ def inspect(
         sizes = (f"{name} ({size})" for name, size in found.value_counts(sort=False).items())
         return f"{path}: read as the classes of {len(found)} samples: {examples(sizes, 12)}"
     if kind == "genes":
-        return f"{path}: read as a list of {len(found):,} genes: {examples(found.index)}"
+        return f"{path}: read as a list of {counted(len(found), 'gene')}: {examples(found.index)}"
     lines = [str(found.account), repr(found).strip("<>")]
     shown = (name for name in ("nodes", "genes", "terms", "samples") if hasattr(found, name))
     lines += [f"{name}: {examples(getattr(found, name))}" for name in shown]

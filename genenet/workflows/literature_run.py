@@ -7,6 +7,7 @@ import pandas as pd
 
 from genenet import report
 from genenet._utils.arrays import among, pair_keys
+from genenet._utils.plurals import counted
 from genenet.data.annotations import Annotations
 from genenet.data.network import Network
 from genenet.errors import OptionError
@@ -26,7 +27,6 @@ from genenet.report.sections.input_section import InputSection, accounts_of
 from genenet.report.sections.score_section import ScoreSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.report.sections.table_section import ResultTable, TableSection
-from genenet.report.wording import counted
 from genenet.scorers.catalogue import ScorerLike
 from genenet.workflows.result import Result, title_from
 

@@ -19,3 +19,11 @@ def test_a_results_folder_without_a_network_says_what_it_holds(run, write, tmp_p
     status, printed = run("cluster", folder, "-o", tmp_path / "out")
     assert status == 2
     assert "holds the results of enrich, with no network.graphml" in printed
+
+
+def test_one_of_a_thing_is_singular(run, write, tmp_path):
+    sets = write(SETS, "sets.gmt")
+    _, printed = run("enrich", write("A\nB\nC\nD\n"), "--sets", sets, "-o", tmp_path / "out.tsv")
+    assert "in 1 theme\n" in printed
+    _, printed = run("export", write("source\ttarget\nA\tB\n"), "-o", tmp_path / "out.sif")
+    assert "1 edge among 2 nodes" in printed

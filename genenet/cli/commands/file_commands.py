@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 import genenet as gn
+from genenet._utils.plurals import counted
 from genenet.cli.call import Call
 from genenet.cli.command import Argument, command, output
 from genenet.errors import examples
@@ -126,7 +127,7 @@ def open(call: Call, path: str) -> None:
             if match.missing:
                 call.tell(f"  unmatched: {examples(match.missing, MOST_PRINTED_NAMES)}")
         version = desktop.send_network(shown, view.title, call.given)
-        sent = f"{len(shown):,} edges among {len(shown.nodes):,} nodes"
+        sent = f"{counted(len(shown), 'edge')} among {counted(len(shown.nodes), 'node')}"
     click.echo(f"sent to Cytoscape {version}: {sent}")
     if view.advice:
         call.tell(view.advice)

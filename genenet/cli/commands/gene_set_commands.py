@@ -3,6 +3,7 @@
 import click
 
 import genenet as gn
+from genenet._utils.plurals import counted
 from genenet.cli.call import Call
 from genenet.cli.command import Argument, command, output
 from genenet.errors import OptionError
@@ -138,4 +139,4 @@ def _write_table(
             files[plot] = single_files.figure_file(gn.plot.dot_plot(result), plot)
         else:
             files[plot] = single_files.figure_file(gn.plot.running_sum(result), plot)
-    call.write_files(files, matches, f"{len(result.table):,} rows")
+    call.write_files(files, matches, counted(len(result.table), "row"))

@@ -3,6 +3,7 @@
 import click
 
 import genenet as gn
+from genenet._utils.plurals import counted
 from genenet.cli.call import Call
 from genenet.cli.command import FOLDER, Argument, command, output
 from genenet.options import analyses, reading, steps
@@ -120,7 +121,7 @@ def _project_listed_pairs(call: Call, path: str) -> None:
     call.tell(account, *scores.notes)
     table, match = file_scores.of_listed_pairs(call.files, scores)
     files = {call.output: single_files.table_file(table, call.output)}
-    call.write_files(files, {"pairs": match}, f"{len(table):,} pairs")
+    call.write_files(files, {"pairs": match}, counted(len(table), "pair"))
 
 
 @command(

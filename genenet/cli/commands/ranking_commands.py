@@ -3,6 +3,7 @@
 import click
 
 import genenet as gn
+from genenet._utils.plurals import counted
 from genenet.cli.call import Call
 from genenet.cli.command import Argument, command, output
 from genenet.options import analyses, reading
@@ -54,7 +55,7 @@ def rank_genes(call: Call, paths: tuple[str, ...]) -> None:
     call.tell(ranking)
     if is_one_file:
         files = {call.output: single_files.table_file(ranking.table, call.output)}
-        call.write_files(files, ranking.matches, f"{len(ranking.table):,} candidates")
+        call.write_files(files, ranking.matches, counted(len(ranking.table), "candidate"))
     else:
         weights = call.given.peek("weights")
         call.write_folder(ranking_run.ranking_result(ranking, accounts, weights))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from genenet import report
+from genenet._utils.plurals import counted
 from genenet.data.network import Network
 from genenet.evaluation.accuracy import (
     BASELINE_WORDS,
@@ -24,7 +25,7 @@ from genenet.evaluation.accuracy import (
 from genenet.evaluation.curve import Curve
 from genenet.report import file_names
 from genenet.report.section import Figure, Section
-from genenet.report.wording import counted, is_clearly_more, judged_pairs
+from genenet.report.wording import is_clearly_more, judged_pairs
 
 MOST_PRINTED_CURVES = 7
 METRICS_CAPTION = "All pairs. The degree rows are baselines; reference-degree uses the answers."

@@ -4,8 +4,9 @@ from math import sqrt
 
 import pandas as pd
 
+from genenet._utils.plurals import counted
 from genenet.evaluation.accuracy import BASELINE_WORDS, Evaluation, percent
-from genenet.report.wording import counted, is_clearly_more
+from genenet.report.wording import is_clearly_more
 
 CLEAR_ERRORS = 2  # standard errors, for about 95%
 FEWEST_TRUE_PAIRS = 10  # expected or found in a band; with fewer, its share is mostly noise

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from genenet import report
+from genenet._utils.plurals import counted
 from genenet.community.chance import REWIRED_EDGES
 from genenet.community.communities import MODULE_FDR
 from genenet.community.methods import METHODS
@@ -24,7 +25,6 @@ from genenet.report import file_names
 from genenet.report.explorer import explorer, network_data
 from genenet.report.group_layout import GroupLayout
 from genenet.report.section import Figure, Section, Widget
-from genenet.report.wording import counted
 
 CITED_METHODS = {
     "leiden": "the Leiden algorithm (Traag, Waltman and van Eck 2019, Sci Rep 9:5233) on "

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from genenet import report
+from genenet._utils.plurals import counted
 from genenet.evaluation.accuracy import BASELINE_WORDS, percent
 from genenet.evaluation.compare import BETTER, STANDINGS_TITLE, UNDECIDED, WORSE, Comparison
 from genenet.evaluation.curve import Curve
@@ -22,7 +23,7 @@ from genenet.report.sections.accuracy_section import (
     top_size,
 )
 from genenet.report.sections.score_section import scorer_methods, scoring_methods
-from genenet.report.wording import counted, in_a_row
+from genenet.report.wording import in_a_row
 
 BASELINE_NAMES = {
     "degree": "the degree baseline",

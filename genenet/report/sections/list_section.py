@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from genenet._utils.plurals import counted
 from genenet.pair_lists.indices import INDICES
 from genenet.pair_lists.ranking import ListRanking
 from genenet.report import file_names
 from genenet.report.glossary import INDEX_MEANINGS, OVERALL_SCORES
 from genenet.report.section import Section, Widget
-from genenet.report.wording import counted, in_a_row
+from genenet.report.wording import in_a_row
 
 SCRIPTS = ("bar_drawing.js", "lists.js")
 

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from genenet import report
+from genenet._utils.plurals import counted
 from genenet.data.network import Network
 from genenet.engine.false_discovery import cutoff_in_words
 from genenet.engine.threshold import Cut
@@ -41,7 +42,8 @@ class NetworkSection(Section):
     def lines(self) -> list[str]:
         network = self.network
         return [
-            f"network: {len(network):,} edges among {len(network.nodes):,} {network.node_word}s"
+            f"network: {counted(len(network), 'edge')} among "
+            f"{counted(len(network.nodes), network.node_word)}"
         ]
 
     def headline(self) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from genenet import report
+from genenet._utils.plurals import counted
 from genenet.data.annotations import Annotations
 from genenet.data.network import node_words
 from genenet.engine.pair_scores import PairScores
@@ -29,7 +30,9 @@ class AnnotationSection(Section):
         return {f"{words.node}s": nodes, f"{words.carried}s": carried}
 
     def _sizes(self) -> list[str]:
-        return [f"{count:,} {word}" for word, count in self._counts().items()]
+        return [
+            counted(count, word.removesuffix("s"), word) for word, count in self._counts().items()
+        ]
 
     def parts(self) -> Mapping[str, Any]:
         return {"annotations": self.annotations}
@@ -74,7 +77,7 @@ class ScoreSection(Section):
         return {"counts": counts, "notes": list(self.scores.notes)}
 
     def lines(self) -> list[str]:
-        scored = f"scored: {self.scores.region.pairs:,} pairs with {self.scores.name}"
+        scored = f"scored: {counted(self.scores.region.pairs, 'pair')} with {self.scores.name}"
         return [scored, *(f"note: {note}" for note in self.scores.notes)]
 
     def details(self) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from genenet import report
+from genenet._utils.plurals import counted
 from genenet._utils.terminal import WIDEST_PRINTED_CELL, table_text
 from genenet.genesets.enrichment import SIGNIFICANT_FDR, Enrichment
 from genenet.genesets.gsa_result import GeneSetResult
@@ -20,7 +21,7 @@ from genenet.report import file_names
 from genenet.report.explorer import explorer, network_data
 from genenet.report.group_layout import GroupLayout
 from genenet.report.section import Figure, Section, Widget
-from genenet.report.wording import as_sentence, counted, in_a_row
+from genenet.report.wording import as_sentence, in_a_row
 
 SHOWN_COLUMNS = ["theme", "name", "sets", "size", "overlap", "fold", "nes", "score", "fdr"]
 NAMED_THEMES = 3
