@@ -7,6 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.patches import Circle
 from matplotlib.patheffects import withStroke
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from genenet._utils.arrays import Floats, Ints
 from genenet.community.communities import Communities
@@ -73,13 +75,14 @@ def community_map(communities: Communities, ax: Axes | None = None, *, names: in
     dots.set(zorder=3, rasterized=len(labels) > _MOST_VECTOR_DOTS)
     ax.add_collection(dots)
 
+    written = []
     if few_genes:
         for point, gene in zip(points[shown], network.nodes[shown], strict=True):
             _write_name(ax, point, gene)
     elif "community" in communities.names:
         for place in range(min(names, communities.count())):
             centre = points[labels == place + 1].mean(axis=0)
-            _write_name(ax, centre, communities.names["community"][place])
+            written.append(_write_name(ax, centre, communities.names["community"][place]))
 
     ax.update_datalim(points[shown])
     (left, bottom), (right, top) = ax.dataLim.get_points()
@@ -87,7 +90,20 @@ def community_map(communities: Communities, ax: Axes | None = None, *, names: in
     ax.set_ylim(bottom - NODE_SIZE, top + NODE_SIZE)
     ax.set_aspect("equal")
     ax.set_axis_off()
+    _remove_covered(ax, written)
     return ax
+
+
+def _remove_covered(ax: Axes, names: list[Text]) -> None:
+    """Of two names that overlap, the earlier stays."""
+    ax.apply_aspect()  # so that the names are measured where they will be drawn
+    taken: list[Bbox] = []
+    for name in names:
+        box = name.get_window_extent()
+        if any(box.overlaps(other) for other in taken):
+            name.remove()
+        else:
+            taken.append(box)
 
 
 def _draw_discs(ax: Axes, points: Floats, labels: Ints, count: int) -> None:
@@ -100,8 +116,8 @@ def _draw_discs(ax: Axes, points: Floats, labels: Ints, count: int) -> None:
         ax.add_patch(Circle(centre, radius, color=colour, alpha=0.13, lw=0))
 
 
-def _write_name(ax: Axes, point: Floats, name: str) -> None:
+def _write_name(ax: Axes, point: Floats, name: str) -> Text:
     x, y = point
-    text = textwrap.fill(plain(name, 45), width=16)
+    text = textwrap.fill(plain(name, 45), width=16, break_long_words=False)
     halo = withStroke(linewidth=2.5, foreground="white")
-    ax.text(x, y, text, ha="center", va="center", size=7, path_effects=[halo])
+    return ax.text(x, y, text, ha="center", va="center", size=7, path_effects=[halo])
