@@ -13,7 +13,7 @@ from genenet.scorers.oscal import oscal, oscal_base, poisson
 from genenet.scorers.tails import binomial, hypergeometric
 
 OSCAL_PAPER = "Liu et al. 2015, Sci Rep 5:10583"
-SLIDES = "Glass, Ott, Losert and Girvan, on the network structure of annotation data"
+GIRVAN_TALK = "Glass, Ott, Losert and Girvan, on the network structure of annotation data"
 RECONSTRUCTION = "a reconstruction from the paper's text, not its published coefficients"
 
 
@@ -89,6 +89,6 @@ COUNT_SCORERS = [
         term_overlap,
         summary="d/(mn), the default for a network of terms",
         maximum=1,
-        citation=SLIDES,
+        citation=GIRVAN_TALK,
     ),
 ]

@@ -16,7 +16,7 @@ from genenet.engine.source import Derived, Source
 from genenet.engine.weighted_source import WeightedSource
 from genenet.errors import OptionError
 from genenet.scorers.base import WeightedScorer
-from genenet.scorers.counts import SLIDES
+from genenet.scorers.counts import GIRVAN_TALK
 
 LARGEST_ALPHA = 1000
 _LOG_RANGE = 700  # e to the power of plus or minus this is still a full-precision float
@@ -79,7 +79,7 @@ def _root_of_sum(power: float, scales: Floats, *sums: Floats) -> Floats:
 
 
 WEIGHTED_SCORERS = [
-    GlassScorer("glass", glass, summary="sum of k^-alpha over shared terms", citation=SLIDES),
+    GlassScorer("glass", glass, summary="sum of k^-alpha over shared terms", citation=GIRVAN_TALK),
     WeightedScorer("newman", newman, summary="sum of 1/(k - 1) over shared terms"),
     WeightedScorer(
         "simgic",
