@@ -2,8 +2,8 @@
 
     python cut.py goa_human.gaf.gz go.obo.gz ipi_pairs.tsv.gz
 
-Every gene stays. What goes: repeats of a gene and term, the columns that genenet does not read,
-and the terms that no gene carries. A gene's name and synonyms stand on its first row only.
+Every gene and every term stays. What goes: repeats of a gene and term, and the columns and tags
+that genenet does not read. A gene's name and synonyms stand on its first row only.
 """
 
 import gzip
@@ -13,14 +13,24 @@ from pathlib import Path
 import genenet as gn
 
 HERE = Path(__file__).parent
-TAGS = ("id:", "name:", "namespace:", "alt_id:", "is_a:", "relationship: part_of")
+HEADER_TAGS = ("format-version:", "data-version:")
+TERM_TAGS = (
+    "id:",
+    "name:",
+    "namespace:",
+    "alt_id:",
+    "is_a:",
+    "relationship: part_of",
+    "is_obsolete:",
+    "replaced_by:",
+)
 
 
 def save(name: str, lines: list[str]) -> None:
     (HERE / name).write_bytes(gzip.compress("\n".join([*lines, ""]).encode(), mtime=0))
 
 
-def cut_annotations(path: str) -> set[str]:
+def cut_annotations(path: str) -> None:
     lines = gzip.decompress(Path(path).read_bytes()).decode().splitlines()
     kept = [line for line in lines if line.startswith(("!gaf-version", "!Generated"))]
     rows, named = {}, set()
@@ -34,20 +44,16 @@ def cut_annotations(path: str) -> set[str]:
         kept.append("\t".join("" if at in unused else cell for at, cell in enumerate(cells)))
         named.add(key[:2])
     save("human.gaf.gz", kept)
-    return {key[2] for key in rows}
 
 
-def cut_ontology(path: str, used: set[str]) -> None:
-    ontology = gn.read_ontology(path)
-    places = ontology.locate(ontology.terms[ontology.terms.isin(used)])[0]
-    wanted = set(ontology.terms[ontology.ancestors(places).indices])
-    kept = ["format-version: 1.2", f"data-version: {ontology.release}"]
-    for stanza in gzip.decompress(Path(path).read_bytes()).decode().split("\n\n"):
-        lines = [line.split(" ! ")[0] for line in stanza.splitlines() if line.startswith(TAGS)]
-        if stanza.startswith("[Term]") and lines[0].split()[1] in wanted:
-            links = ("is_a", "relationship")
-            lines = [x for x in lines if not x.startswith(links) or x.split()[-1] in wanted]
-            kept += ["", "[Term]", *lines]
+def cut_ontology(path: str) -> None:
+    header, *stanzas = gzip.decompress(Path(path).read_bytes()).decode().split("\n\n")
+    kept = [line for line in header.splitlines() if line.startswith(HEADER_TAGS)]
+    for stanza in stanzas:
+        if stanza.startswith("[Term]"):
+            lines = [line for line in stanza.splitlines() if line.startswith(TERM_TAGS)]
+            without_comments = [line.split(" ! ")[0] for line in lines]
+            kept += ["", "[Term]", *without_comments]
     save("go.obo.gz", kept)
 
 
@@ -58,5 +64,6 @@ def cut_interactions(path: str) -> None:
 
 if __name__ == "__main__":
     annotations, ontology, interactions = sys.argv[1:]
-    cut_ontology(ontology, cut_annotations(annotations))
+    cut_annotations(annotations)
+    cut_ontology(ontology)
     cut_interactions(interactions)
