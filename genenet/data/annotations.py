@@ -26,7 +26,7 @@ from genenet._utils.arrays import (
 from genenet.data.account import Account
 from genenet.data.evidence import DROPPED_AGAINST_GENETIC, DROPPED_FOR_GENE_SETS
 from genenet.data.names import NOT_FOUND, choose_genes, is_nameless, note_odd_names
-from genenet.data.ontology import Ontology, aspect_names
+from genenet.data.ontology import UNKNOWN_TERM, Ontology, aspect_names
 from genenet.data.selection import Selection, Selector
 from genenet.errors import InputError, OptionError, check_counts, examples
 
@@ -446,20 +446,36 @@ class Links:
             unplaced = (reasons == reason) & (places < 0)
             self.drop(unplaced[self.term], reason, "annotated only to obsolete or unknown terms")
             self.account.map(reason, uses[(reasons == reason) & (places >= 0)].sum())
-        stale = (reasons != "") & (uses > 0)
-        if stale.any():
-            self.account.note(
-                f"The annotations ({_date(self.account.release)}) and the ontology "
-                f"({_date(ontology.release)}) are out of step on {stale.sum():,} terms, such as "
-                f"{examples(self.terms[stale], 2)}: {uses[stale & (places >= 0)].sum():,} rows "
-                f"were mapped to current terms and {uses[places < 0].sum():,} dropped."
-            )
+        self._note_stale_terms(ontology, places, reasons, uses)
         self.term = places[self.term]
         self.terms = ontology.terms
         if aspect is not None:
             wanted = ontology.aspects.isin(aspect_names(aspect, ontology.aspects.unique()))
             self.drop(~wanted[self.term], "another aspect", OTHER_ASPECT)
         self.drop(ontology.roots[self.term], "annotation to a root", "annotated only to a root")
+
+    def _note_stale_terms(
+        self, ontology: Ontology, places: Ints, reasons: pd.Index, uses: Ints
+    ) -> None:
+        """Say why some terms are not current ones. Each cause has its own remedy."""
+        annotations = f"the annotations ({_date(self.account.release)})"
+        is_unknown = (reasons == UNKNOWN_TERM) & (uses > 0)
+        if is_unknown.any():
+            self.account.note(
+                f"The ontology ({_date(ontology.release)}) lacks {is_unknown.sum():,} of the terms "
+                f"in {annotations}, such as {examples(self.terms[is_unknown], 2)}, so "
+                f"{uses[is_unknown].sum():,} rows were dropped. It is probably older than they "
+                "are, or cut down, as a GO slim is. To keep those rows, use a whole and current "
+                "ontology: `genenet download` fetches GO, and `refresh=True` renews its copy."
+            )
+        is_retired = (reasons != "") & (uses > 0) & ~is_unknown
+        if is_retired.any():
+            self.account.note(
+                f"The ontology ({_date(ontology.release)}) has retired {is_retired.sum():,} of the "
+                f"terms in {annotations}, such as {examples(self.terms[is_retired], 2)}: "
+                f"{uses[is_retired & (places >= 0)].sum():,} rows were mapped to current terms and "
+                f"{uses[is_retired & (places < 0)].sum():,} dropped. Newer annotations avoid this."
+            )
 
 
 def losses_of(codes: Ints, genes: pd.Index, loss: str) -> dict[str, str]:

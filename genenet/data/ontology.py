@@ -22,6 +22,7 @@ _SPELLINGS = {
     for word in [aspect.split("_")[1]]
     for spelling in (short.lower(), aspect, aspect.replace("_", " "), word, word[0])
 }
+UNKNOWN_TERM = "term not in the ontology"
 
 
 def aspect_name(text: str) -> str:
@@ -142,7 +143,7 @@ class Ontology:
             elif term in self.aliases:
                 reasons[at] = "alt_id"
         places[missing] = self.terms.get_indexer(current)
-        reasons[(places < 0) & (reasons == "")] = "term not in the ontology"
+        reasons[(places < 0) & (reasons == "")] = UNKNOWN_TERM
         return places, text_index(reasons)
 
     def ancestors(self, terms: Selection) -> sparse.csr_array:

@@ -126,7 +126,7 @@ def test_every_row_is_accounted_for(write, ontology):
     )
     assert account.mapped == {"alt_id": 1, "obsolete term, replaced": 1}
     assert sorted(account.dropped.values()) == [1] * 8 + [2, 4]
-    assert sum("2020-02-02" in note and "2021-03-01" in note for note in account.notes) == 1
+    assert sum("2020-02-02" in note and "2021-03-01" in note for note in account.notes) == 2
     assert annotations.term_data["description"]["GO:0000003"] == "repair, quick"
 
 
@@ -300,3 +300,18 @@ def test_eggnog_names_never_merge_proteins(write):
         "q3",
         "thrA",
     ]
+
+
+def test_missing_and_retired_terms_are_blamed_on_their_own_causes(write):
+    rows = [made.gaf_row("A", 6915), made.gaf_row("B", 9999999), made.gaf_row("C", 8632)]
+    annotations = gn.read_annotations(write(made.gaf(*rows)), ontology=made.DATA / "go.obo.gz")
+    missing, retired = annotations.account.notes
+    assert "GO:9999999, so 1 rows were dropped. It is probably older" in missing
+    assert "GO:0008632: 1 rows were mapped to current terms and 0 dropped" in retired
+
+
+def test_the_example_ontology_serves_other_organisms(write):
+    # Photosynthesis, sporulation, imaginal disc development, and an obsolete term.
+    rows = [made.gaf_row("A", term, taxon="taxon:7227") for term in (15979, 30435, 7444, 5)]
+    annotations = gn.read_annotations(write(made.gaf(*rows)), ontology=made.DATA / "go.obo.gz")
+    assert annotations.account.dropped == {"obsolete term": 1}
