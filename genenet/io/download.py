@@ -1,7 +1,7 @@
 """Fetching the ontology, annotations and interactions from their official addresses."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,18 +10,17 @@ from urllib.parse import urlsplit
 
 from genenet._utils.checksum import checksum
 from genenet._utils.signals import stopping_tidily
-from genenet.errors import GenenetError, InputError, OptionError, unknown
+from genenet.errors import InputError, OptionError, unknown
 from genenet.io.files import InputFile, PathLike
 from genenet.io.formats import detection
+from genenet.io.formats.obo import read_obo
 from genenet.io.taxa import ORGANISMS
+from genenet.io.transfer import BLOCK_BYTES, transfer
 from genenet.io.writing.atomic import write_files
 from genenet.options.declaration import declared
 from genenet.options.given import GivenOptions
 from genenet.options.reading import DOWNLOAD
-from genenet.version import __version__
 
-# GO's servers answer 403 to the default agents of HTTP libraries.
-USER_AGENT = f"Mozilla/5.0 (compatible; genenet/{__version__})"
 _STRING = "https://stringdb-downloads.org/download/{kind}.v{{version}}/{{string}}.{kind}.v{{version}}.txt.gz"
 _BIOGRID = "https://downloads.thebiogrid.org/Download/BioGRID/Latest-Release/"
 
@@ -42,10 +41,6 @@ RESOURCES = {
 STRING_VERSION = "12.0"
 USUAL = ("ontology", "annotations", "biogrid")
 
-BLOCK_BYTES = 1 << 20
-SILENCE_SECONDS = 60
-"""A server that sends nothing for this long is given up."""
-
 
 @declared(DOWNLOAD)
 def download(
@@ -59,7 +54,8 @@ def download(
 ) -> dict[str, Path]:
     """Fetch files into a cache, unless it has them whole, and return their paths.
 
-    Beside each file, `NAME.json` records its address, date and checksum.
+    Beside each file, `NAME.json` records its address, date and checksum. A transfer that
+    is cut, or that a busy server turns down, is tried again up to four times.
 
     Parameters
     ----------
@@ -121,11 +117,7 @@ def _fetch(address: str, path: Path, expected: str, taxon: str) -> None:
     """Nothing enters the cache until it has arrived whole and proved to be what was asked for."""
     with stopping_tidily(), TemporaryDirectory() as scratch:
         draft = Path(scratch, path.name)
-        write_files(scratch, {draft.name: _receive(address)})
-        try:
-            _check_content(draft, address, expected, taxon)
-        except GenenetError as error:
-            raise InputError(f"What arrived from {address} was not kept: {error}") from error
+        transfer(address, draft, lambda: _check_content(draft, address, expected, taxon))
         record = {
             "address": address,
             "date": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -146,25 +138,5 @@ def _check_content(draft: Path, address: str, expected: str, taxon: str) -> None
         raise InputError(f"it holds {actual.title}, not {detection.FORMATS[expected].title}.")
     for _ in file.blocks():  # unpacking to the end checks the archive's own checksum
         pass
-
-
-def _receive(address: str) -> Iterator[bytes]:
-    import requests
-    from tqdm import tqdm
-
-    headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
-    try:
-        with requests.get(address, headers=headers, stream=True, timeout=SILENCE_SECONDS) as answer:
-            answer.raise_for_status()
-            size = int(answer.headers.get("Content-Length", 0)) or None
-            name = _file_name(address)
-            with tqdm(desc=name, total=size, unit="B", unit_scale=True, disable=None) as bar:
-                # This raises if fewer bytes come than were promised.
-                for block in answer.iter_content(BLOCK_BYTES):
-                    bar.update(len(block))
-                    yield block
-    except requests.RequestException as error:
-        raise InputError(
-            f"Could not fetch {address}: {error}. Check the connection, or fetch the file in a "
-            "browser."
-        ) from error
+    if expected == "obo":  # plain text has no checksum, but a cut ontology lacks parent terms
+        read_obo(file)
