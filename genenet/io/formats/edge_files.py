@@ -59,6 +59,7 @@ def network_from(
     elif layout.name == "string-export" and not ("channel" in options or "min_score" in options):
         return _read_string_export(layout, table, options)
     else:
+        table.account.release = interactions.release(file.member or file.path.name)
         network = _read_table(layout, table, options)
     is_weighted = bool((network.weight != 1).any())
     if "min_score" in options and is_weighted and layout.name not in STRING_LAYOUTS:

@@ -31,6 +31,8 @@ _GENE = re.compile(r"(?i)MI:0250|\(gene\)")
 _NON_PROTEIN_DATABASES = re.compile(
     r"(?i)(chebi|chembl|pubchem|drugbank|rnacentral|complex ?portal|ddbj)"
 )
+# As in BIOGRID-ALL-4.4.203.tab3.txt and 9606.protein.links.v12.0.txt.gz.
+_RELEASE = re.compile(r"(?:BIOGRID-.*-|\.protein\..*\.v)(\d+(?:\.\d+)+)\.")
 
 
 class _Entry(NamedTuple):
@@ -39,6 +41,12 @@ class _Entry(NamedTuple):
     database: str
     value: str
     description: str
+
+
+def release(file_name: str) -> str | None:
+    """BioGRID and STRING state their release only in the name of a file."""
+    found = _RELEASE.search(file_name)
+    return found[1] if found else None
 
 
 def biogrid(rows: Rows, genetic: bool) -> None:
