@@ -92,6 +92,7 @@ from .workflows.diff_run import diff as diff
 from .workflows.inspection import inspect as inspect
 from .workflows.literature_run import profiles_run as profiles_run
 from .workflows.loading import load as load
+from .workflows.organisms import read_organism as read_organism
 from .workflows.result import Result as Result
 from .workflows.sources import read_sources as read_sources
 from .workflows.theme_run import theme_run as theme_run

@@ -101,7 +101,7 @@ class Call:
         names = [*names, destination.SUMMARY_FILE]
         if self.given.use("report", True):
             names.append(destination.REPORT_FILE)
-        destination.claim_folder(self.output, self.name, names, [*self._inputs(), *more_inputs])
+        destination.claim_folder(self.output, self.name, names, [*self.inputs(), *more_inputs])
 
     def claim_files(self, *others: str) -> None:
         """Before any long work, make sure that the output and these others may be written."""
@@ -111,7 +111,7 @@ class Call:
         if self.output in others:
             raise OptionError(f"{self.output} is named for two outputs.")
         for path in (self.output, str(unmatched_file(self.output)), *others):
-            claim_file(path, self._inputs())
+            claim_file(path, self.inputs())
 
     def claim_table(self, figure: str | None) -> None:
         """The same for an output that is a table, with or without a figure."""
@@ -175,7 +175,8 @@ class Call:
         self.tell(*(f"dropped {count:,} edges: {why}" for why, count in account.dropped.items()))
         self.tell(*account.notes)
 
-    def _inputs(self) -> list[str]:
+    def inputs(self) -> list[str]:
+        """The paths that the user typed, other than the output."""
         paths = [word for word, is_file in self.arguments if is_file]
         for option in self.options:
             if option.value.is_input_file:
@@ -185,13 +186,13 @@ class Call:
 
     def _to_repeat(self) -> str:
         """The command with bare file names, less what does not change the result."""
-        names = _bare_names(self._inputs())
+        names = _bare_names(self.inputs())
         words = ["genenet", self.name]
         words += [names[word] if is_file else word for word, is_file in self.arguments]
         for option in self.options:
             value = self.given.peek(option.name)
             kind = option.value
-            if option.name in ("output", "threads"):
+            if option.name in ("output", "threads", "refresh"):
                 continue
             if kind.type is bool:
                 words.append(option.flag if value else option.flag.replace("--", "--no-", 1))

@@ -51,6 +51,8 @@ class Account:
     """The files that were consulted in reading it: name maps, and the GPI of a GPAD."""
     sha256: str | None = NOT_YET_HASHED
     """The checksum of the file as it was read; None if the input was not a file."""
+    downloaded: str | None = None
+    """The day when genenet fetched the file, if it did."""
 
     def __post_init__(self) -> None:
         # A reader opens its account as it reads. Later the file may have changed, or be gone.

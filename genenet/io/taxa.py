@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from genenet.errors import InputError, examples, unknown
+from genenet.errors import InputError, OptionError, examples, unknown
 
 
 class Organism(NamedTuple):
@@ -45,6 +45,26 @@ DOMINANT = 0.9
 
 class TaxonOfRun(str):
     """An organism chosen for all the files of a run. A file that names none may pass it by."""
+
+
+def find_organism(name: str | int) -> Organism:
+    """The model organism with this common name, Latin name or taxon id, however it is typed."""
+    for common, organism in ORGANISMS.items():
+        genus, species, *_strain = organism.species.split("_")
+        spellings = (common, genus + species, genus[0] + species, *organism.taxa)
+        if _bare(str(name)) in map(_bare, spellings):
+            return organism
+    raise OptionError(
+        f"{unknown('organism', name, ORGANISMS)} For any other, give your own annotations (a GAF, "
+        "or the output of eggNOG-mapper or InterProScan) with `ontology=`; "
+        "`genenet download yeast --only ontology` fetches GO, which is the same for all."
+    )
+
+
+def _bare(name: str) -> str:
+    """A name's letters and digits, so that "E. coli" is "ecoli" and "taxon:7227" is "7227"."""
+    without_prefix = name.rpartition(":")[2]
+    return re.sub(r"[^a-z0-9]", "", without_prefix.lower())
 
 
 def taxon_of(cell: str) -> str:

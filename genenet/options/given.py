@@ -16,9 +16,16 @@ class GivenOptions:
     def __init__(self, **values: Any) -> None:
         self.values = {name: value for name, value in values.items() if is_set(value)}
         self._used: set[str] = set()
+        self._supplied: set[str] = set()
 
     def __contains__(self, name: str) -> bool:
         return name in self.values
+
+    def supply(self, name: str, value: Any) -> None:
+        """Set an option that the user left alone. It is never refused, as they did not give it."""
+        if name not in self.values:
+            self.values[name] = value
+            self._supplied.add(name)
 
     def peek(self, name: str) -> Any:
         """An option's value or None, without counting that as a use."""
@@ -41,6 +48,7 @@ class GivenOptions:
         self._refuse([name for name in self.values if name not in self._used], reason)
 
     def _refuse(self, names: list[str], reason: str) -> None:
+        names = [name for name in names if name not in self._supplied]
         if names:
             listed = " and ".join(
                 f"`{name}=False`" if self.values[name] is False else f"`{name}=`" for name in names

@@ -176,6 +176,22 @@ LEVEL = Option(
     "The groups of the level {} were used.",
 )
 
+ORGANISM = Option(
+    "organism",
+    NAME,
+    "Fetch the annotations, ontology and reference of an organism such as human, mouse, fly or "
+    "yeast, except those that you give.",
+)
+CACHE = (
+    Option(
+        "cache",
+        Value(str, "DIR", is_input_file=True),
+        "Where to keep the fetched files.",
+        default="your cache folder",
+    ),
+    Option("refresh", FLAG, "Fetch again what the cache has."),
+    Option("mirror", Value(str, "URL"), "Fetch the same paths from this address."),
+)
 DOWNLOAD = (
     Option(
         "resources",
@@ -184,8 +200,6 @@ DOWNLOAD = (
         default="the first three",
         flags=("--only",),
     ),
-    Option("cache", Value(str, "DIR"), "Where to keep the files.", default="your cache folder"),
-    Option("refresh", FLAG, "Fetch again what the cache has."),
+    *CACHE,
     Option("string_version", Value(str, "V"), "STRING's release.", default="12.0"),
-    Option("mirror", Value(str, "URL"), "Fetch the same paths from this address."),
 )

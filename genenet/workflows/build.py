@@ -1,7 +1,7 @@
 """The whole chain: score, threshold, evaluate, cluster."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
@@ -35,7 +35,7 @@ from genenet.report.sections.network_section import CutSection, NetworkSection
 from genenet.report.sections.score_section import AnnotationSection, ScoreSection
 from genenet.report.sections.setting_section import SettingSection
 from genenet.report.wording import edge_meaning
-from genenet.scorers.catalogue import ScorerLike
+from genenet.scorers.catalogue import ScorerLike, get_scorer
 from genenet.scorers.explain import with_top_terms
 from genenet.scorers.projection import project
 from genenet.workflows.gene_list_study import has_gene_list, study_gene_list
@@ -43,6 +43,7 @@ from genenet.workflows.node_columns import list_columns, names_of, with_users_co
 from genenet.workflows.result import Result, title_from
 
 OWN_OPTIONS = (steps.TOP_TERMS, steps.IMPORTANCE, steps.REGULATORS, *steps.NODE_COLUMNS, steps.SEED)
+UNIVERSE_NEEDS_LIST = "`universe=` is the background of a gene list: give `genes=`."
 
 
 class CutGoal(NamedTuple):
@@ -144,9 +145,7 @@ def build(
     100
     """
     is_fitted = min_ppv is not None or best_f
-    ways_to_a_cutoff = [cutoff is not None, min_ppv is not None, best_f]
-    if sum(ways_to_a_cutoff) > 1:
-        raise OptionError("Give only one of `cutoff=`, `min_ppv=` and `best_f=True`.")
+    _refuse_several_cutoffs(cutoff, min_ppv, best_f)
     if (is_fitted or regulators) and reference is None:
         raise OptionError(
             "`min_ppv=`, `best_f=True` and `regulators=True` need a reference: give `reference=`."
@@ -169,7 +168,7 @@ def build(
     genes = names_of(genes)
     scores = _scores_of(source, projection, threads).limited_to(genes, around=around)
     if universe is not None and not has_gene_list(scores):
-        raise OptionError("`universe=` is the background of a gene list: give `genes=`.")
+        raise OptionError(UNIVERSE_NEEDS_LIST)
     if top_terms and scores.annotations is None:
         raise OptionError("`top_terms=` needs scores that were made from annotations.")
 
@@ -229,6 +228,27 @@ def build(
         opening = f"{network.node_word.capitalize()} network from"
         title = title_from(opening, scores.annotations.account)
     return Result(kind, title, sections)
+
+
+def check_choices(given: GivenOptions) -> None:
+    """Refuse those of `build`'s options that no data could make right, ahead of a long wait."""
+    _refuse_several_cutoffs(given.peek("cutoff"), given.peek("min_ppv"), given.peek("best_f"))
+    for step in (Settings, Cut):  # each checks itself as it is made
+        names = [field.name for field in fields(step) if field.name in given]
+        step(**{name: given.peek(name) for name in names})
+    if "scorer" in given:
+        parameters = given.use_all(steps.SCORER)
+        get_scorer(parameters.pop("scorer"), **parameters)
+    if "genes" not in given:
+        given.refuse(steps.GENE_LIST, "without `genes=`")
+        if "universe" in given:
+            raise OptionError(UNIVERSE_NEEDS_LIST)
+
+
+def _refuse_several_cutoffs(cutoff: float | None, min_ppv: float | None, best_f: bool) -> None:
+    ways_to_a_cutoff = [cutoff is not None, min_ppv is not None, bool(best_f)]
+    if sum(ways_to_a_cutoff) > 1:
+        raise OptionError("Give only one of `cutoff=`, `min_ppv=` and `best_f=True`.")
 
 
 def _name_sections(scores: PairScores, network: Network) -> list[Section]:

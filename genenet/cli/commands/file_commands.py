@@ -1,5 +1,6 @@
 """The commands about files: what they hold, where to get them, and parts of them."""
 
+import shlex
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -45,8 +46,14 @@ def download(call: Call, organism: str) -> None:
 
     ORGANISM is human, mouse, rat, zebrafish, fly, worm, yeast, pombe, arabidopsis, dicty or ecoli.
     """
-    for name, path in gn.download(organism, **call.use(reading.DOWNLOAD)).items():
+    options = call.use(reading.DOWNLOAD)
+    for name, path in gn.download(organism, **options).items():
         click.echo(f"{name}\t{path}")
+    if "resources" not in options:
+        words = ["genenet", "build", "--organism", organism]
+        for name in ("cache", "mirror"):
+            words += [call.flags[name], options[name]] if name in options else []
+        call.tell(f"Next: {shlex.join(words)} -o results")
 
 
 CHOICE_OF_NETWORK = (

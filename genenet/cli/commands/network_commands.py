@@ -27,9 +27,10 @@ SHOWN_TERMS = 20
 
 
 @command(
-    Argument("annotations"),
+    Argument("annotations", required=False),
     options=(
         FOLDER,
+        reading.ORGANISM,
         REPORT,
         *reading.ANNOTATIONS,
         *steps.SCORER,
@@ -41,17 +42,22 @@ SHOWN_TERMS = 20
         KEEP_VAGUE,
         TOP_TERMS,
         *steps.NODE_COLUMNS,
+        *reading.CACHE,
         THREADS,
     ),
 )
-def build(call: Call, path: str) -> None:
+def build(call: Call, path: str | None) -> None:
     """Score, threshold, evaluate, cluster and export: the whole chain."""
+    from genenet.workflows import organisms
+
     call.claim_folder(file_names.OF_BUILD)
+    path = organisms.complete_inputs(call.given, path, call.inputs())
     annotations, projection = call.files.annotations(path)
     projection |= call.files.node_columns(annotations.gene_data)
     reference = call.files.reference()
     universe = call.files.universe()
     call.files.done()
+    organisms.note_download_dates(annotations, reference)
     options = call.use((*steps.SCORER, *CHAIN, FDR, KEEP_VAGUE, TOP_TERMS))
     options["universe"] = universe
     call.write_folder(gn.build(annotations, reference=reference, **projection, **options))

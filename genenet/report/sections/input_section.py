@@ -98,7 +98,8 @@ def accounts_of(annotations: Annotations | None, role: str = "annotations") -> d
 
 def _origin(account: Account) -> str:
     release = f", release {account.release}" if account.release else ""
-    return f"{account.file_name} ({account.format}{release})"
+    downloaded = f", downloaded {account.downloaded}" if account.downloaded else ""
+    return f"{account.file_name} ({account.format}{release}{downloaded})"
 
 
 def _record(account: Account) -> dict[str, Any]:
