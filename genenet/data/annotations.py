@@ -464,9 +464,8 @@ class Links:
             self.account.note(
                 f"The ontology ({_date(ontology.release)}) lacks {is_unknown.sum():,} of the terms "
                 f"in {annotations}, such as {examples(self.terms[is_unknown], 2)}, so "
-                f"{uses[is_unknown].sum():,} rows were dropped. It is probably older than they "
-                "are, or cut down, as a GO slim is. To keep those rows, use a whole and current "
-                "ontology: `genenet download` fetches GO, and `refresh=True` renews its copy."
+                f"{uses[is_unknown].sum():,} rows were dropped. "
+                + _why_terms_are_missing(ontology.release, self.account.release)
             )
         is_retired = (reasons != "") & (uses > 0) & ~is_unknown
         if is_retired.any():
@@ -481,6 +480,22 @@ class Links:
 def losses_of(codes: Ints, genes: pd.Index, loss: str) -> dict[str, str]:
     """The same loss for the genes of all these rows."""
     return dict.fromkeys(genes[np.flatnonzero(np.bincount(codes))].tolist(), loss)
+
+
+def _why_terms_are_missing(ontology_release: str | None, annotations_release: str | None) -> str:
+    """Only the years are compared, since files write their dates in several orders."""
+    ontology_year = re.search(r"\d{4}", ontology_release or "")
+    annotations_year = re.search(r"\d{4}", annotations_release or "")
+    if ontology_year and annotations_year and ontology_year[0] > annotations_year[0]:
+        return (
+            "It is the newer of the two, so those ids were withdrawn, or else it is cut down, as "
+            "a GO slim is, and the whole ontology would keep them."
+        )
+    return (
+        "It is probably older than they are, or cut down, as a GO slim is. To keep those rows, "
+        "use a whole and current ontology: `genenet download` fetches GO, and `refresh=True` "
+        "renews its copy."
+    )
 
 
 def _date(release: str | None) -> str:

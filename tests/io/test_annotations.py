@@ -310,6 +310,12 @@ def test_missing_and_retired_terms_are_blamed_on_their_own_causes(write):
     assert "GO:0008632: 1 rows were mapped to current terms and 0 dropped" in retired
 
 
+def test_a_newer_ontology_is_not_called_older(write):
+    text = made.gaf(made.gaf_row("A", 4), made.gaf_row("B", 9999999))
+    annotations = gn.read_annotations(write(text), ontology=write(made.OBO, "go.obo"))
+    assert "It is the newer of the two" in annotations.account.notes[0]
+
+
 def test_the_example_ontology_serves_other_organisms(write):
     # Photosynthesis, sporulation, imaginal disc development, and an obsolete term.
     rows = [made.gaf_row("A", term, taxon="taxon:7227") for term in (15979, 30435, 7444, 5)]
