@@ -33,7 +33,8 @@ def save(name: str, lines: list[str]) -> None:
 def cut_annotations(path: str) -> None:
     lines = gzip.decompress(Path(path).read_bytes()).decode().splitlines()
     kept = [line for line in lines if line.startswith(("!gaf-version", "!Generated"))]
-    rows, named = {}, set()
+    rows: dict[tuple[str, str, str, tuple[bool, str]], list[str]] = {}
+    named = set()
     for cells in (line.split("\t") for line in lines if not line.startswith("!")):
         # Rows that the default filters drop stay apart, so that the example shows them.
         fate = "NOT" in cells[3], cells[6] if cells[6] in ("ND", "IPI") else ""
