@@ -35,7 +35,7 @@ def cli() -> None:
     """Turn gene annotations into networks.
 
     \b
-    Start with:  genenet build genes.gaf.gz --ontology go-basic.obo -o results
+    Start with:  genenet build --organism yeast -o results
     A command's example and options:  genenet build --help
     """
 

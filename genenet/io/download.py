@@ -1,27 +1,28 @@
 """Fetching the ontology, annotations and interactions from their official addresses."""
 
 import json
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from genenet._utils.checksum import checksum
 from genenet._utils.signals import stopping_tidily
-from genenet.errors import GenenetError, InputError, OptionError, unknown
+from genenet.data.account import Account
+from genenet.errors import InputError, OptionError, OutputError, unknown
 from genenet.io.files import InputFile, PathLike
 from genenet.io.formats import detection
-from genenet.io.taxa import ORGANISMS
+from genenet.io.formats.obo import read_obo
+from genenet.io.taxa import find_organism
+from genenet.io.transfer import BLOCK_BYTES, transfer
 from genenet.io.writing.atomic import write_files
 from genenet.options.declaration import declared
 from genenet.options.given import GivenOptions
 from genenet.options.reading import DOWNLOAD
-from genenet.version import __version__
 
-# GO's servers answer 403 to the default agents of HTTP libraries.
-USER_AGENT = f"Mozilla/5.0 (compatible; genenet/{__version__})"
 _STRING = "https://stringdb-downloads.org/download/{kind}.v{{version}}/{{string}}.{kind}.v{{version}}.txt.gz"
 _BIOGRID = "https://downloads.thebiogrid.org/Download/BioGRID/Latest-Release/"
 
@@ -42,14 +43,12 @@ RESOURCES = {
 STRING_VERSION = "12.0"
 USUAL = ("ontology", "annotations", "biogrid")
 
-BLOCK_BYTES = 1 << 20
-SILENCE_SECONDS = 60
-"""A server that sends nothing for this long is given up."""
+logger = logging.getLogger(__name__)
 
 
 @declared(DOWNLOAD)
 def download(
-    organism: str,
+    organism: str | int,
     resources: Iterable[str] = USUAL,
     *,
     cache: PathLike | None = None,
@@ -59,12 +58,13 @@ def download(
 ) -> dict[str, Path]:
     """Fetch files into a cache, unless it has them whole, and return their paths.
 
-    Beside each file, `NAME.json` records its address, date and checksum.
+    Beside each file, `NAME.json` records its address, date and checksum. A transfer that
+    is cut, or that a busy server turns down, is tried again up to four times.
 
     Parameters
     ----------
     organism
-        A common name, such as `human` or `yeast`.
+        A common name such as `fly`, a Latin name, or an NCBI taxon id.
     mirror
         Replaces the scheme and host of every address.
 
@@ -81,22 +81,22 @@ def download(
     """
     import platformdirs
 
-    if organism.lower() not in ORGANISMS:
-        raise unknown("organism", organism, ORGANISMS)
+    codes = find_organism(organism)
     resources = list(resources)
-    if string_version != STRING_VERSION and not any("string" in name for name in resources):
-        raise OptionError("`string_version=` does not apply unless `resources=` names string.")
-    codes = ORGANISMS[organism.lower()]
-    folder = Path(cache).expanduser() if cache else platformdirs.user_cache_path("genenet")
-    paths = {}
     for name in resources:
         if name not in RESOURCES:
             raise unknown("resource", name, RESOURCES)
+    if string_version != STRING_VERSION and not any("string" in name for name in resources):
+        raise OptionError("`string_version=` does not apply unless `resources=` names string.")
+    folder = Path(cache).expanduser() if cache else platformdirs.user_cache_path("genenet")
+    paths = {}
+    for name in resources:
         address = RESOURCES[name].address.format(version=string_version, **codes._asdict())
         if mirror:
             address = mirror.rstrip("/") + urlsplit(address).path
         path = folder / _file_name(address)
         if refresh or not _is_whole(path, address):
+            logger.info("Fetching %s", address)
             _fetch(address, path, RESOURCES[name].format, codes.taxa[0])
         paths[name] = path
     return paths
@@ -106,26 +106,52 @@ def _file_name(address: str) -> str:
     return address.rsplit("/", 1)[-1]
 
 
+def download_date(account: Account) -> str | None:
+    """The day when the file that was read was fetched; None unless it is as `download` left it."""
+    record = _record_of(Path(account.path).expanduser()) if account.path else {}
+    if "date" not in record or record.get("sha256") != account.sha256:
+        return None
+    day, _, _time = str(record["date"]).partition("T")
+    return day
+
+
 def _is_whole(path: Path, address: str) -> bool:
     """Whether the cache holds the file from this address, unchanged since it arrived."""
-    try:
-        record = json.loads(Path(f"{path}.json").read_bytes())
-        return bool(
-            path.is_file() and record["address"] == address and record["sha256"] == checksum(path)
-        )
-    except (OSError, ValueError, KeyError, TypeError):
+    record = _record_of(path)
+    if record.get("address") != address:
         return False
+    try:
+        return path.is_file() and record.get("sha256") == checksum(path)
+    except OSError:
+        return False
+
+
+def _record_of(path: Path) -> dict[str, Any]:
+    """What was noted when a file arrived; nothing if the note is missing or spoiled."""
+    try:
+        return dict(json.loads(Path(f"{path}.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _make_cache(folder: Path) -> None:
+    """Find out before the long wait whether the file can be kept."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise OutputError(
+            f"Could not keep files in {folder}: {error.strerror}. Choose another folder with "
+            "`cache=`."
+        ) from error
 
 
 def _fetch(address: str, path: Path, expected: str, taxon: str) -> None:
     """Nothing enters the cache until it has arrived whole and proved to be what was asked for."""
+    _make_cache(path.parent)
     with stopping_tidily(), TemporaryDirectory() as scratch:
         draft = Path(scratch, path.name)
-        write_files(scratch, {draft.name: _receive(address)})
-        try:
-            _check_content(draft, address, expected, taxon)
-        except GenenetError as error:
-            raise InputError(f"What arrived from {address} was not kept: {error}") from error
+        transfer(address, draft, lambda: _check_content(draft, address, expected, taxon))
         record = {
             "address": address,
             "date": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -146,25 +172,5 @@ def _check_content(draft: Path, address: str, expected: str, taxon: str) -> None
         raise InputError(f"it holds {actual.title}, not {detection.FORMATS[expected].title}.")
     for _ in file.blocks():  # unpacking to the end checks the archive's own checksum
         pass
-
-
-def _receive(address: str) -> Iterator[bytes]:
-    import requests
-    from tqdm import tqdm
-
-    headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
-    try:
-        with requests.get(address, headers=headers, stream=True, timeout=SILENCE_SECONDS) as answer:
-            answer.raise_for_status()
-            size = int(answer.headers.get("Content-Length", 0)) or None
-            name = _file_name(address)
-            with tqdm(desc=name, total=size, unit="B", unit_scale=True, disable=None) as bar:
-                # This raises if fewer bytes come than were promised.
-                for block in answer.iter_content(BLOCK_BYTES):
-                    bar.update(len(block))
-                    yield block
-    except requests.RequestException as error:
-        raise InputError(
-            f"Could not fetch {address}: {error}. Check the connection, or fetch the file in a "
-            "browser."
-        ) from error
+    if expected == "obo":  # plain text has no checksum, but a cut ontology lacks parent terms
+        read_obo(file)

@@ -67,5 +67,5 @@ def test_each_option_is_listed_once_and_few_come_first(page, name):
 
 def test_rare_options_come_last(page):
     _example, first, *_, last = flags_by_heading(page("build")).items()
-    assert (first[0], first[1][:2]) == (MAIN, ["--output", "--ontology"])
+    assert (first[0], first[1][:3]) == (MAIN, ["--output", "--organism", "--ontology"])
     assert (last[0], "--reference-columns" in last[1]) == (READING, True)

@@ -28,11 +28,12 @@ SHOWN_TERMS = 20
 
 
 @command(
-    Argument("annotations"),
+    Argument("annotations", required=False),
     example="genes.gaf.gz --ontology go.obo -o results",
     main=("ontology", "scorer", "genes", "reference", "top_k"),
     options=(
         FOLDER,
+        reading.ORGANISM,
         REPORT,
         *reading.ANNOTATIONS,
         *steps.SCORER,
@@ -44,24 +45,30 @@ SHOWN_TERMS = 20
         KEEP_VAGUE,
         TOP_TERMS,
         *steps.NODE_COLUMNS,
+        *reading.CACHE,
         THREADS,
     ),
 )
-def build(call: Call, path: str) -> None:
+def build(call: Call, path: str | None) -> None:
     """Make a network, its communities and a report from annotations.
 
     Genes that share telling terms are joined. The folder gets report.html to read, network.cx2 for
     Cytoscape, and tables of the edges and communities.
 
     ANNOTATIONS is a GO annotation file (GAF, GPAD or gene2go), a GMT of gene sets, or any table of
-    genes and their terms.
+    genes and their terms. With no files at hand, leave it out and give --organism, as in
+    `genenet build --organism fly -o results`.
     """
+    from genenet.workflows import organisms
+
     call.claim_folder(file_names.OF_BUILD)
+    path = organisms.complete_inputs(call.given, path, call.inputs())
     annotations, projection = call.files.annotations(path)
     projection |= call.files.node_columns(annotations.gene_data)
     reference = call.files.reference()
     universe = call.files.universe()
     call.files.done()
+    organisms.note_download_dates(annotations, reference)
     options = call.use((*steps.SCORER, *CHAIN, FDR, KEEP_VAGUE, TOP_TERMS))
     options["universe"] = universe
     call.write_folder(gn.build(annotations, reference=reference, **projection, **options))
