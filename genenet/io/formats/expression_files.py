@@ -1,6 +1,7 @@
 """Reading expression data and ranked lists."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,20 @@ from genenet.io.formats import detection
 from genenet.io.formats.layouts import Content
 from genenet.io.formats.name_files import NamesLike, to_names
 from genenet.io.tables.cell_numbers import numbers
-from genenet.io.tables.cells import Batch, Strings, clean, whole_ids
+from genenet.io.tables.cells import (
+    Batch,
+    Strings,
+    clean,
+    hold_quoted,
+    split_cells,
+    split_lines,
+    whole_ids,
+)
 from genenet.io.tables.choice import users_places
 from genenet.io.tables.contents import P_VALUE_NAME
 from genenet.io.tables.headers import TOTALS
 from genenet.io.tables.samples import gene_and_samples, open_numbers
-from genenet.io.tables.sniff import Preview, preview
+from genenet.io.tables.sniff import COMMENT, PREVIEW_COLUMNS, Preview, Row, preview
 from genenet.io.tables.table import Columns, Table, open_input, settle_options
 from genenet.io.taxa import taxon_option
 from genenet.options import reading
@@ -26,6 +35,8 @@ from genenet.options.declaration import declared
 from genenet.options.given import GivenOptions
 from genenet.options.steps import THREADS
 
+WIDE_PREVIEW_LINES = 30  # enough to find the header, and to tell numbers from names
+JUDGED_COLUMNS = PREVIEW_COLUMNS // 2  # at each end of a wider table
 # The rows that HTSeq and STAR add to their counts.
 COUNTING_SUMMARIES = (
     *("__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique"),
@@ -88,11 +99,11 @@ def read_expression(
     view = preview(file, options.use("separator"))
     stated_size = None
     if layout:
-        table, samples, stated_size = _open_gct(view)
+        table, samples, stated_size = _open_gct(_with_whole_rows(view))
     elif "columns" not in options and (known := detection.known_layout(view)):
         raise detection.wrong_kind(file, known[0], "expression data")
     else:
-        table = open_numbers(view, options.use("header"))
+        table = open_numbers(_with_whole_rows(view), options.use("header"))
     gene = 0
     if chosen := users_places(table, options):
         gene, *samples = chosen
@@ -103,21 +114,17 @@ def read_expression(
                 "the least significant gene: choose a signed score, such as a t statistic."
             )
     elif not layout:
-        gene_column, sample_columns = gene_and_samples(table)
-        gene = gene_column.place
-        samples = [column.place for column in sample_columns]
+        gene, samples = _gene_and_sample_places(table)
     if not samples:
         raise InputError(f"{file.label} has no column of numbers, so it is not expression data.")
     table.least_cells = 2 if len(samples) > 1 else 0
-    parts = list(table.batches(lambda batch: _parse(table, batch, gene, samples)))
-    values = np.concatenate([part[1] for part in parts])
-    table.account.rows = len(values)
+    frame = _read_values(table, gene, samples)
+    table.account.rows = len(frame)
     if stated_size:
-        _refuse_other_size(file.label, stated_size, values)
-    genes = text_index([name for part in parts for name in part[0].to_pylist()])
+        _refuse_other_size(file.label, stated_size, frame.shape)
+    genes = frame.index
     if len(spoiled := genes[genes.str.contains("\ufffd")]):
         raise InputError(f"In {file.label}, {spoiled[0]!r} is not UTF-8. Save the file as UTF-8.")
-    frame = pd.DataFrame(values, genes, [table.name(at) for at in samples])
     if len(genes) > 1 and TOTALS.fullmatch(genes[-1]):
         table.account.drop("a row of totals", 1)
         frame = frame.iloc[:-1]
@@ -129,6 +136,43 @@ def read_expression(
     expression = Expression.from_pandas(frame, names=name_map, account=table.account)
     settle_options(options, expression.account)
     return expression
+
+
+def _with_whole_rows(view: Preview) -> Preview:
+    """A preview sees a few long lines at most, and cuts them. Single-cell tables need more."""
+    if all(len(row.cells) <= PREVIEW_COLUMNS for row in view.rows):
+        return view
+    lines: list[str] = []
+    for chunk in view.file.chunks():
+        lines += chunk.removesuffix("\n").split("\n")
+        if len(lines) >= WIDE_PREVIEW_LINES:
+            break
+    rows = []
+    for number, line in enumerate(lines[:WIDE_PREVIEW_LINES], start=1):
+        held = hold_quoted(line + "\n", view.separator, width=1)
+        cells = clean(split_cells(split_lines(held), view.separator).values, view.separator)
+        rows.append(Row(number, cells.to_pylist(), comment=bool(re.match(COMMENT, line))))
+    return replace(view, rows=[row for row in rows if row.filled])
+
+
+def _gene_and_sample_places(table: Table) -> tuple[int, list[int]]:
+    """Names, lengths and remarks stand at either end of a table. Between them are only samples."""
+    columns = table.columns
+    between = columns[JUDGED_COLUMNS:-JUDGED_COLUMNS]
+    ends = replace(table)
+    ends.columns = columns[:JUDGED_COLUMNS] + columns[JUDGED_COLUMNS + len(between) :]
+    gene, samples = gene_and_samples(ends)
+    return gene.place, sorted(column.place for column in samples + between)
+
+
+def _read_values(table: Table, gene: int, samples: list[int]) -> pd.DataFrame:
+    genes = []
+    numbers_read = bytearray()  # grows in place, where joining the parts would hold all twice
+    for names, part in table.batches(lambda batch: _parse(table, batch, gene, samples)):
+        genes += names.to_pylist()
+        numbers_read += part.tobytes()
+    values = np.frombuffer(numbers_read).reshape(len(genes), len(samples))
+    return pd.DataFrame(values, text_index(genes), [table.name(at) for at in samples], copy=False)
 
 
 def _open_gct(view: Preview) -> tuple[Table, list[int], tuple[int, int]]:
@@ -148,11 +192,11 @@ def _open_gct(view: Preview) -> tuple[Table, list[int], tuple[int, int]]:
     return table, places, (genes, samples)
 
 
-def _refuse_other_size(label: str, stated: tuple[int, int], values: Floats) -> None:
-    if stated != values.shape:
+def _refuse_other_size(label: str, stated: tuple[int, int], found: tuple[int, int]) -> None:
+    if stated != found:
         raise InputError(
             f"{label} says that it has {stated[0]:,} genes and {stated[1]:,} samples, but has "
-            f"{values.shape[0]:,} and {values.shape[1]:,}. It may be cut off; if not, correct "
+            f"{found[0]:,} and {found[1]:,}. It may be cut off; if not, correct "
             "line 2."
         )
 
