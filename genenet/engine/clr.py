@@ -19,12 +19,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from genenet._utils.arrays import Floats, Ints, ratio
+from genenet._utils.memory import budget
 from genenet._utils.threads import run
 from genenet.engine.coverage import CoverageSource
-from genenet.engine.exact_sums import round_to_steps
+from genenet.engine.exact_sums import Singles, round_to_steps
 from genenet.engine.source import Source, Tile
 
-KEPT_BYTES = 512 << 20  # CLR needs each pair's MI twice; up to this size it is kept
+# CLR needs each pair's MI twice, and again for each evaluation, so it is kept: up to this size,
+# which is 32,000 genes, and within this share of the budget, for the module test keeps its own.
+KEPT_BYTES = 2 << 30
+KEPT_SHARE = 2 / 3
 STEPS = 2.0**34  # on this grid a background's sums are exact up to 2**19
 
 
@@ -33,27 +37,40 @@ class Background(NamedTuple):
 
     mean: Floats
     deviation: Floats
-    information: Floats | None
-    """The whole MI matrix, if it was small enough to keep."""
+    information: Singles | None
+    """Each pair's MI, at its `_place_in_triangle`, if that was small enough to keep."""
+
+
+def _place_in_triangle(first: Ints, second: Ints) -> Ints:
+    """Pairs are numbered (0, 0), (1, 0), (1, 1), (2, 0) and so on, whichever gene is first."""
+    high = np.maximum(first, second)
+    places: Ints = high * (high + 1) // 2 + np.minimum(first, second)
+    return places
+
+
+def _as_kept(bits: Floats) -> Floats:
+    """MI with the precision at which it is kept, so that no score depends on whether it is."""
+    return bits.astype(np.float32).astype(float)
 
 
 def measure_background(
     information: Source, coverage: CoverageSource, threads: int | None
 ) -> Background:
     """One pass over all pairs."""
-    genes = len(coverage.measured)
-    kept = np.zeros((genes, genes)) if 8 * genes * genes <= KEPT_BYTES else None
+    genes = len(coverage.genes)
+    pairs = genes * (genes + 1) // 2
+    fits = pairs * np.float32().itemsize <= min(KEPT_BYTES, KEPT_SHARE * budget())
+    kept = np.zeros(pairs, np.float32) if fits else None
     sums = np.zeros((3, genes))
     lock = Lock()
 
     def add(tile: Tile) -> None:
-        above_diagonal = tile.top - tile.left + 1  # each pair once, and no gene with itself
-        bits = np.triu(information.block(tile), above_diagonal)
-        weight = np.triu(coverage.block(tile), above_diagonal)
+        a, b = coverage.genes[tile.rows, None], coverage.genes[tile.columns]
+        bits = _as_kept(information.block(tile))
+        weight = coverage.block(tile) * (a < b)  # each pair once, and no gene with itself
         terms = round_to_steps(np.stack([weight, weight * bits, weight * bits * bits]), STEPS)
         if kept is not None:
-            kept[tile.rows, tile.columns] += bits
-            kept[tile.columns, tile.rows] += bits.T
+            kept[_place_in_triangle(a, b)] = bits
         with lock:
             sums[:, tile.rows] += terms.sum(axis=2)
             sums[:, tile.columns] += terms.sum(axis=1)
@@ -96,7 +113,7 @@ class ClrSource(Source):
         self.coverage = coverage
         self.background = LazyBackground(information, coverage)
         # The background always holds every gene; these are the places of this source's nodes in it.
-        self.genes = np.arange(len(coverage.measured))
+        self.genes = coverage.genes
 
     def take(self, nodes: Ints) -> Self:
         taken = copy(self)
@@ -111,8 +128,10 @@ class ClrSource(Source):
     def block(self, tile: Tile) -> Floats:
         background = self.background.get(threads=1)
         a, b = self.genes[tile.rows, None], self.genes[tile.columns]
-        kept = background.information
-        bits = self.information.block(tile) if kept is None else kept[a, b]
+        if background.information is None:
+            bits = _as_kept(self.information.block(tile))
+        else:
+            bits = background.information[_place_in_triangle(a, b)].astype(float)
         scores = _clr(bits, background, a, b)
         if not self.coverage.complete:
             scores *= self.coverage.block(tile)
@@ -121,8 +140,10 @@ class ClrSource(Source):
     def pairs(self, first: Ints, second: Ints, threads: int | None) -> Floats:
         background = self.background.get(threads)
         a, b = self.genes[first], self.genes[second]
-        kept = background.information
-        bits = self.information.pairs(first, second, threads) if kept is None else kept[a, b]
+        if background.information is None:
+            bits = _as_kept(self.information.pairs(first, second, threads))
+        else:
+            bits = background.information[_place_in_triangle(a, b)].astype(float)
         scores = _clr(bits, background, a, b)
         scores *= self.coverage.pairs(first, second, threads)
         return scores

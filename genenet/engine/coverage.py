@@ -23,13 +23,23 @@ For mutual information, m MI is the log-likelihood ratio against independence, s
 the evidence on the scale of n samples. `mutual_information.py` and `clr.py` give their details.
 """
 
+from collections.abc import Callable
+from copy import copy
+from typing import Self
+
 import numpy as np
 
 from genenet._utils.arrays import Floats, Ints, Mask
+from genenet._utils.threads import slices
+from genenet.engine.exact_sums import Singles
 from genenet.engine.source import Source, Tile, in_slices
 
 LEAST_SAMPLES = 3  # any two points lie on a line
-PAIRS_PER_SLICE = 1024  # listed pairs copy their genes' rows, which should stay in the cache
+# Genes' rows are copied for a product. These keep the copies small, however many the samples are.
+PAIRS_PER_SLICE = 256
+SAMPLES_AT_ONCE = 1024
+
+Products = Callable[[Floats, Floats], Floats]
 
 
 def coverage(shared: Floats, samples: int) -> Floats:
@@ -48,28 +58,47 @@ def paired_products(first: Floats, second: Floats) -> Floats:
     return products
 
 
+def sum_over_samples(
+    products: Products, values: Singles | Mask, first: Ints, second: Ints
+) -> Floats:
+    """The `products` of two lists of rows, added up over stretches of the samples."""
+    parts = (
+        products(values[first, samples].astype(float), values[second, samples].astype(float))
+        for samples in slices(values.shape[1], SAMPLES_AT_ONCE)
+    )
+    total = next(parts)
+    for part in parts:
+        total += part
+    return total
+
+
 class CoverageSource(Source):
     """Each pair's coverage, from `measured[gene, sample]`."""
 
-    def __init__(self, measured: Mask | Floats) -> None:
-        self.measured = measured.astype(float)
+    def __init__(self, measured: Mask) -> None:
+        self.genes = np.arange(len(measured))  # each node's row, so that `take` copies no values
         self.samples = measured.shape[1]
         self.complete = bool(measured.all())
+        self.measured = measured[:0].copy() if self.complete else measured
 
-    def take(self, nodes: Ints) -> "CoverageSource":
-        return CoverageSource(self.measured[nodes])
+    def take(self, nodes: Ints) -> Self:
+        taken = copy(self)
+        taken.genes = self.genes[nodes]
+        return taken
 
     def block(self, tile: Tile) -> Floats:
         if self.complete:
             return np.ones(tile.shape)
-        shared = all_products(self.measured[tile.rows], self.measured[tile.columns])
-        return coverage(shared, self.samples)
+        return self._score(self.genes[tile.rows], self.genes[tile.columns], all_products)
 
     def pairs(self, first: Ints, second: Ints, threads: int | None) -> Floats:
         if self.complete:
             return np.ones(len(first))
 
         def score(a: Ints, b: Ints) -> Floats:
-            return coverage(paired_products(self.measured[a], self.measured[b]), self.samples)
+            return self._score(self.genes[a], self.genes[b], paired_products)
 
         return in_slices(score, first, second, threads, PAIRS_PER_SLICE)
+
+    def _score(self, first: Ints, second: Ints, products: Products) -> Floats:
+        return coverage(sum_over_samples(products, self.measured, first, second), self.samples)

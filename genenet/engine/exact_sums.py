@@ -5,8 +5,11 @@ steps. The result is then the same however BLAS orders the sum, in any tile and 
 """
 
 import numpy as np
+import numpy.typing as npt
 
 from genenet._utils.arrays import Floats
+
+Singles = npt.NDArray[np.float32]
 
 FRACTION_BITS = 52  # of a 64-bit float
 
@@ -17,7 +20,7 @@ def round_to_steps(values: Floats, steps: float) -> Floats:
     return rounded
 
 
-def round_for_products(values: Floats, largest_sum: float) -> Floats:
-    """Round so that sums of products of two values, up to `largest_sum`, are exact."""
+def steps_for_products(largest_sum: float) -> float:
+    """The steps per unit with which sums of products of two values are exact, up to this size."""
     bits_of_product = FRACTION_BITS - np.log2(largest_sum)
-    return round_to_steps(values, 2.0 ** np.floor(bits_of_product / 2))
+    return float(2.0 ** np.floor(bits_of_product / 2))

@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genenet._utils.arrays import Floats
-from genenet.data.expression import Expression, as_expression
+from genenet._utils.arrays import Floats, Mask
+from genenet.data.account import Account
+from genenet.data.expression import Expression, as_expression, drop_genes, row_batches
 from genenet.engine.clr import ClrSource
-from genenet.engine.correlation import CorrelationSource
+from genenet.engine.correlation import CorrelationSource, unit_profiles
 from genenet.engine.coverage import LEAST_SAMPLES, CoverageSource
+from genenet.engine.exact_sums import Singles
+from genenet.engine.histograms import places_in_range
 from genenet.engine.mutual_information import MutualInformationSource
 from genenet.engine.pair_scores import PairScores, Region
 from genenet.engine.source import Source
@@ -23,6 +26,10 @@ CORRELATIONS = ("pearson", "spearman")
 BINS, ORDER = 10, 3  # as in the CLR paper
 MOST_BINS = 50  # the work for a pair grows with the square of the bins
 LEAST_GENES = 3  # a deviation among a gene's partners needs two of them
+NOTE_ON_COUNTS = (
+    "The values look like raw counts, and were used as given. Genes then rise and fall together "
+    "with each sample's sequencing depth: scale the samples to one total and take logarithms first."
+)
 
 
 def coexpress(
@@ -60,7 +67,8 @@ def coexpress(
     -------
     PairScores
         Computed only when asked for: pass them to `threshold` or `build`. Their `account` names
-        the dropped genes, and their `notes` say how missing values were treated.
+        the dropped genes, and their `notes` say how missing values were treated, and whether
+        the values look like raw counts, which should be normalised first.
 
     Notes
     -----
@@ -92,41 +100,44 @@ def coexpress(
     [1.0, 0.5]
     """
     parameters = {"scorer": method, **_settings(method, absolute, bins, order)}
-    data = _varying_genes(as_expression(expression))
+    data = as_expression(expression)
+    varies, account = _varying_genes(data)
     notes = []
 
     # A sample without any value is not a gap in one gene, and must not lower every score.
-    empty = np.isnan(data.values).all(axis=0)
-    values = data.values.compress(~empty, axis=1)
+    empty = np.asarray(np.isnan(data.values)[varies].all(axis=0))
     if empty.any():
         notes.append(f"Samples with no values were left out: {examples(data.samples[empty], 3)}.")
+    if _are_raw_counts(data.values):
+        notes.append(NOTE_ON_COUNTS)
+    values = _prepared(data.values, varies, ~empty, method)
     if np.isnan(values).any():
         parameters["missing_values"] = "weighted by coverage"
         notes.append(_sentence_on_gaps(method, samples=values.shape[1]))
 
     make_source = partial(_source, method=method, absolute=absolute, bins=bins, order=order)
     scores = PairScores(
-        data.gene_data,
+        data.gene_data[varies],
         make_source(values),
-        Region.among(np.arange(len(data.genes))),
+        Region.among(np.arange(len(values))),
         method,
         parameters,
         threads=threads,
         notes=tuple(notes),
-        account=data.account,
+        account=account,
     )
     return replace(scores, shuffled=partial(_on_shuffled, scores, values, make_source))
 
 
 def _on_shuffled(
-    scores: PairScores, values: Floats, make_source: Callable[[Floats], Source], seed: int
+    scores: PairScores, values: Singles, make_source: Callable[[Singles], Source], seed: int
 ) -> PairScores:
     """The scores after each gene's values are shuffled among the samples that it has."""
-    is_missing = np.isnan(values)
-    in_order = np.argsort(is_missing, axis=1, kind="stable")
-    at_random = np.argsort(is_missing + np.random.default_rng(seed).random(values.shape), axis=1)
-    shuffled = np.empty_like(values)
-    np.put_along_axis(shuffled, in_order, np.take_along_axis(values, at_random, axis=1), axis=1)
+    random = np.random.default_rng(seed)
+    shuffled = values.copy()
+    for row in shuffled:
+        measured = ~np.isnan(row)
+        row[measured] = random.permutation(row[measured])
     return replace(scores, source=make_source(shuffled))
 
 
@@ -156,23 +167,42 @@ def _settings(method: str, absolute: bool, bins: int, order: int) -> dict[str, A
     return {"bins": bins, "order": order}
 
 
-def _varying_genes(data: Expression) -> Expression:
-    """Without the genes that cannot be scored, which the account names."""
+def _varying_genes(data: Expression) -> tuple[Mask, Account]:
+    """Which genes can be scored, and an account that names the others."""
     counts = (~np.isnan(data.values)).sum(axis=1)
-    data = data.without(counts < LEAST_SAMPLES, "fewer than three values")
-    constant = np.nanmin(data.values, axis=1) == np.nanmax(data.values, axis=1)
-    data = data.without(constant, "constant")
-    if len(data.genes) < LEAST_GENES:
-        raise InputError(f"Co-expression needs three genes or more that vary, in {data.account}")
-    return data
+    too_few = counts < LEAST_SAMPLES
+    constant = np.fmin.reduce(data.values, axis=1) == np.fmax.reduce(data.values, axis=1)
+    account = data.account.copy()
+    for unfit, reason in ((too_few, "fewer than three values"), (constant & ~too_few, "constant")):
+        drop_genes(account, data.genes[unfit], reason)
+    varies = ~too_few & ~constant
+    if varies.sum() < LEAST_GENES:
+        raise InputError(f"Co-expression needs three genes or more that vary, in {account}")
+    return varies, account
 
 
-def _source(values: Floats, method: str, absolute: bool, bins: int, order: int) -> Source:
-    if method == "pearson":
+def _are_raw_counts(values: Floats) -> bool:
+    """Whether all values are whole numbers from 0 up, and more than just calls of 0 or 1."""
+    if np.fmin.reduce(values, axis=None) < 0 or np.fmax.reduce(values, axis=None) <= 1:
+        return False
+    return not any((values[rows] > np.floor(values[rows])).any() for rows in row_batches(values))
+
+
+def _prepared(values: Floats, genes: Mask, samples: Mask, method: str) -> Singles:
+    """The chosen genes and samples as the method's source takes them, in half of the memory."""
+    rows = np.flatnonzero(genes)
+    prepared = np.empty((len(rows), samples.sum()), np.float32)
+    for batch in row_batches(prepared):
+        part = np.ascontiguousarray(values[rows[batch]].compress(samples, axis=1))
+        if method == "spearman":
+            part = pd.DataFrame(part).rank(axis=1).to_numpy()
+        prepared[batch] = unit_profiles(part) if method in CORRELATIONS else places_in_range(part)
+    return prepared
+
+
+def _source(values: Singles, method: str, absolute: bool, bins: int, order: int) -> Source:
+    if method in CORRELATIONS:
         return CorrelationSource(values, absolute)
-    if method == "spearman":
-        ranks = pd.DataFrame(values).rank(axis=1).to_numpy()
-        return CorrelationSource(ranks, absolute)
     information = MutualInformationSource(values, bins, order)
     if method == "mutual-information":
         return information

@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 from itertools import combinations
 
 import made
@@ -7,8 +8,8 @@ import pandas as pd
 import pytest
 
 import genenet as gn
-from genenet.engine import clr
-from genenet.engine.mutual_information import MutualInformationSource
+from genenet.data import expression
+from genenet.engine import clr, coverage, mutual_information
 from genenet.scorers.coexpression import CORRELATIONS, METHODS
 
 SCORERS = [*((method, False) for method in METHODS), ("pearson", True), ("spearman", True)]
@@ -86,7 +87,8 @@ def test_against_brute_force(method, absolute, missing, monkeypatch):
 
     # To the last bit in other tiles, in subsets and as listed pairs.
     monkeypatch.setattr(clr, "KEPT_BYTES", 0)
-    monkeypatch.setattr(MutualInformationSource, "side", 3)
+    monkeypatch.setattr(mutual_information, "CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(coverage, "SAMPLES_AT_ONCE", 7)
     again = gn.coexpress(table.iloc[::-1], method, absolute=absolute)
     assert (again.block().to_numpy() == matrix).all()
     assert (again.block(table.index[7:9], table.index[::-5]).to_numpy() == matrix[7:9, ::-5]).all()
@@ -211,3 +213,57 @@ def test_constant_rows_are_named():
     assert scores.pairs(["g00"], ["g49"])[0] == pytest.approx(
         abs(table.T.corr().loc["g00", "g49"]), abs=1e-6
     )
+
+
+def cell_counts(genes, cells, strength):
+    """Mostly zeros, with each cell's depth. Each ten genes in a row follow one hidden factor."""
+    random = np.random.default_rng(0)
+    activity = random.normal(size=(genes // 10, cells)).repeat(10, axis=0)
+    levels = random.lognormal(-2.3, 0.5, size=(genes, 1))
+    depth = random.lognormal(0, 0.4, size=cells)
+    counts = random.poisson(levels * depth * np.exp(strength * activity))
+    return pd.DataFrame(counts, index=[f"g{at:03}" for at in range(genes)]), depth
+
+
+@pytest.mark.parametrize(("strength", "least", "most"), [(0.8, 0.9, 1), (0, 0, 0.2)])
+@pytest.mark.parametrize("method", METHODS)
+def test_modules_are_found_among_zeros_only_if_planted(method, strength, least, most):
+    counts, depth = cell_counts(100, 5000, strength)
+    edges = gn.threshold(gn.coexpress(np.log1p(counts / depth), method), top_k=3).to_pandas()
+    in_one_module = edges["source"].str[:3] == edges["target"].str[:3]
+    assert least <= in_one_module.mean() <= most  # 9 in 99 by chance
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_raw_counts_get_a_note(method):
+    counts, depth = cell_counts(20, 300, 1)
+    assert "raw counts" in gn.coexpress(counts, method).notes[0]
+    for other in (np.log1p(counts / depth), counts > 0, counts - 1):
+        assert gn.coexpress(other, method).notes == ()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_many_cells_need_less_memory_than_their_table(method, monkeypatch):
+    monkeypatch.setattr(expression, "BATCH_VALUES", 1)
+    counts, _ = cell_counts(60, 50_000, 1)
+    counts.iloc[0] = 0  # leaving out a gene must not copy the rest
+    table = gn.Expression.from_pandas(counts)
+    gn.threshold(gn.coexpress(data(0), method))  # compiling takes memory too
+    tracemalloc.start()
+    try:
+        gn.threshold(gn.coexpress(table, method, threads=1))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < table.values.nbytes
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_shuffled_scores_are_those_of_a_shuffled_table(method):
+    table = data(0.1)
+    shuffled = table.to_numpy(copy=True)
+    random = np.random.default_rng(5)
+    for row in shuffled:
+        row[~np.isnan(row)] = random.permutation(row[~np.isnan(row)])
+    expected = brute_scores(pd.DataFrame(shuffled), method, absolute=False)
+    np.testing.assert_allclose(gn.coexpress(table, method).shuffled(5).block(), expected, atol=2e-5)
