@@ -11,7 +11,7 @@ from pathlib import Path
 
 SECTIONS = (
     "genome scorers significance accuracy coverage reading shapes communities markov combining "
-    "ranking downstream themes scale"
+    "expression ranking downstream themes scale"
 ).split()
 
 if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(SECTIONS):

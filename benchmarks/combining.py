@@ -1,4 +1,4 @@
-"""Learned scores, co-expression, and lists of pairs."""
+"""Learned scores, and lists of pairs."""
 
 from pathlib import Path
 
@@ -8,38 +8,13 @@ import pair_lists_study
 
 import genenet as gn
 from benchmarks.genome import human_inputs
-from benchmarks.measure import SCRATCH, call, command, row
-from genenet.engine.mutual_information import spline_weights
+from benchmarks.measure import SCRATCH, command, row
 
 
 def speed(data: Path) -> list[dict]:
     whole = command("combine", *human_inputs(data), "-o", SCRATCH / "human", repeats=1)
     build = command("build", *human_inputs(data), "-o", SCRATCH / "built")
     rows = [row("`genenet combine` on human GO", whole, "`build`", build.seconds, "1/5, 2,000 MB")]
-    expression = gn.read_expression(data / inputs.EXPRESSION["yeast"])
-    weights = spline_weights(expression.values, 10, 3).reshape(-1, len(expression.samples))
-    strip = np.empty((2000, len(weights)))
-
-    def product():
-        for top in range(0, len(weights), 2000):
-            np.matmul(weights[top : top + 2000], weights.T, out=strip[: len(weights) - top])
-
-    clr = call(lambda: gn.threshold(gn.coexpress(expression)), 2)
-    rows.append(
-        row("CLR on Gasch, 10 best", clr, "its matrix product", call(product, 2).seconds, "1/3")
-    )
-    theirs = call(
-        lambda: np.argpartition(np.corrcoef(expression.values), -11, axis=1)[:, -11:]
-    ).seconds
-    rows.append(
-        row(
-            "Pearson on Gasch, 10 best",
-            call(lambda: gn.threshold(gn.coexpress(expression, "pearson"))),
-            "NumPy",
-            theirs,
-            "2x",
-        )
-    )
     scorers = (
         gn.list_scorers()
         .query("family in ('count', 'weighted')")
