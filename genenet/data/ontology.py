@@ -9,7 +9,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genenet._utils.arrays import Ints, Mask, binary, entry_rows, row_sizes, text_index
+from genenet._utils.arrays import (
+    Ints,
+    Mask,
+    binary_matrix,
+    distinct,
+    entry_rows,
+    ranges,
+    row_sizes,
+    run_starts,
+    stable_order,
+    text_index,
+)
 from genenet.data.account import Account
 from genenet.data.selection import Selection, Selector
 from genenet.errors import InputError, unknown
@@ -148,21 +159,40 @@ class Ontology:
 
     def ancestors(self, terms: Selection) -> sparse.csr_array:
         """A row for each term (an id or a position), with 1 at itself and at all above it."""
-        one_step_up = self.parents.astype(bool)
-        identity = sparse.eye_array(len(self.terms), dtype=bool, format="csr")
-        reached = frontier = identity[self._selector.locate(terms)]
-        while frontier.nnz:
-            frontier = (frontier @ one_step_up) > reached
-            reached = reached + frontier
-        return binary(reached)
+        places = self._selector.locate(terms)
+        shape = (len(places), len(self.terms))
+        # An entry is a row and a term in one number. It waits until the walk has come up to its
+        # term's depth. Every path to it has arrived by then, so it is passed on just once.
+        waiting: dict[int, list[Ints]] = defaultdict(list)
+
+        def put_off(rows: Ints, reached: Ints) -> None:
+            entries = rows.astype(np.int64) * len(self.terms) + reached
+            for depth, own in _grouped(entries, self.depths[reached]):
+                waiting[depth].append(own)
+
+        put_off(np.arange(len(places)), places)
+        all_rows = [np.empty(0, np.int32)]
+        all_reached = [np.empty(0, np.int32)]
+        for depth in range(max(waiting, default=-1), -1, -1):
+            entries = distinct(np.concatenate(waiting.pop(depth)))
+            rows, reached = np.divmod(entries, len(self.terms))
+            all_rows.append(rows.astype(np.int32))
+            all_reached.append(reached.astype(np.int32))
+            parents, parent_counts = _linked(self.parents, reached)
+            put_off(np.repeat(rows, parent_counts), parents)
+        by_term = binary_matrix(np.concatenate(all_reached), np.concatenate(all_rows), shape[::-1])
+        return by_term.T.tocsr()
 
     def below(self, terms: Iterable[str]) -> Mask:
         """Which terms are these or lie under them. An id that the ontology lacks marks nothing."""
-        reached = frontier = self.terms.isin(list(terms))
-        while frontier.any():
-            frontier = (self.parents @ frontier.astype(np.int32) > 0) & ~reached
-            reached = reached | frontier
-        return np.asarray(reached)
+        children_of = self.parents.T.tocsr()
+        reached = np.array(self.terms.isin(list(terms)))
+        frontier: Ints = np.flatnonzero(reached)
+        while len(frontier):
+            children, _ = _linked(children_of, frontier)
+            frontier = distinct(children[~reached[children]])
+            reached[frontier] = True
+        return reached
 
     @cached_property
     def _selector(self) -> Selector:
@@ -229,22 +259,41 @@ def _with_aspects_filled_in(aspects: pd.Index, parents: sparse.csr_array) -> pd.
     return text_index(aspects.where(is_stated, inherited))
 
 
+def _linked(links: sparse.csr_array, terms: Ints) -> tuple[Ints, Ints]:
+    """The terms that these link to, joined, and how many each has."""
+    starts = links.indptr[terms]
+    counts = links.indptr[terms + 1] - starts
+    return links.indices[ranges(starts, counts)], counts
+
+
+def _grouped(values: Ints, groups: Ints) -> Iterable[tuple[int, Ints]]:
+    """Each group that occurs, with its values."""
+    order = stable_order(groups)
+    groups = groups[order]
+    starts = np.flatnonzero(run_starts(groups))
+    return zip(groups[starts].tolist(), np.split(values[order], starts)[1:], strict=True)
+
+
 def _depths(parents: sparse.csr_array, ids: pd.Index, account: Account) -> Ints:
-    """The longest path from each term up to a root."""
-    child, parent = entry_rows(parents), parents.indices
+    """The longest path from each term up to a root. A term is settled after its last parent."""
+    children_of = parents.T.tocsr()
+    unsettled_parents = row_sizes(parents)
     depths = np.zeros(len(ids), dtype=np.int32)
-    while len(child):
-        waiting = np.zeros(len(ids), dtype=bool)
-        waiting[child] = True
-        depths += waiting
-        unsettled = waiting[parent]
-        if unsettled.all():
-            cycle = _a_cycle(child, parent)
-            raise InputError(
-                f"{account.label} has a cycle of is_a and part_of links: "
-                f"{' -> '.join(ids[cycle])}. Remove one of them, or use go-basic.obo."
-            )
-        child, parent = child[unsettled], parent[unsettled]
+    depth = 0
+    level: Ints = np.flatnonzero(unsettled_parents == 0)
+    while len(level):
+        depths[level] = depth
+        children, _ = _linked(children_of, level)
+        np.subtract.at(unsettled_parents, children, 1)
+        level = distinct(children[unsettled_parents[children] == 0])
+        depth += 1
+    if unsettled_parents.any():
+        is_unsettled = unsettled_parents[parents.indices] > 0
+        cycle = _a_cycle(entry_rows(parents)[is_unsettled], parents.indices[is_unsettled])
+        raise InputError(
+            f"{account.label} has a cycle of is_a and part_of links: "
+            f"{' -> '.join(ids[cycle])}. Remove one of them, or use go-basic.obo."
+        )
     return depths
 
 
