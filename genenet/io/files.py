@@ -104,11 +104,11 @@ class InputFile:
             )
         return head
 
-    def chunks(self) -> Iterator[str]:
-        """The text in pieces of whole lines."""
+    def chunks(self, size: int | None = None) -> Iterator[str]:
+        """The text in pieces of whole lines, each of about `size` characters, or `CHUNK`."""
         unpacked = 0
         with self._text() as text:
-            while chunk := text.read(CHUNK):
+            while chunk := text.read(size or CHUNK):
                 chunk += text.readline(LONGEST_LINE)
                 check_last_line(self.label, chunk)
                 if _has_open_quote(chunk):  # it may end inside a cell of several lines

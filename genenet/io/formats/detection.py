@@ -115,9 +115,9 @@ def _open_as(layout: Layout, view: Preview) -> Table | None:
                 return None
             if _has_own_header(view, row):
                 return None
-            table = Table.at(view, layout.title, None, row.line)
+            table = Table.at(view, layout.title, None, row.line, hash_later=True)
         elif not layout.row and _is_header_of(layout, row):
-            table = Table.at(view, layout.title, row, row.line + 1)
+            table = Table.at(view, layout.title, row, row.line + 1, hash_later=True)
         else:
             continue
         table.least_cells = layout.least_cells

@@ -17,7 +17,7 @@ from genenet.data.ontology import Ontology
 from genenet.errors import InputError, examples
 from genenet.io.files import InputFile
 from genenet.io.limits import check_rows
-from genenet.io.tables.cells import Strings, mask, split_lines
+from genenet.io.tables.cells import Strings, line_bytes, mask, split_lines
 
 PART_OF = ("part_of", "BFO:0000050", "OBO_REL:part_of")  # one relation, as ontologies spell it
 
@@ -104,9 +104,8 @@ def _parse_chunk(chunk: str) -> _Lines:
     """The lines that have one of the keywords."""
     lines = split_lines(chunk)
     # Definitions, synonyms and cross-references are most of the file; their first letter tells.
-    _validity, offsets, text = lines.buffers()
-    line_starts = np.frombuffer(offsets, np.int32)[:-1]
-    first_bytes = np.frombuffer(text, np.uint8)[line_starts]
+    text, offsets = line_bytes(lines)
+    first_bytes = text[offsets[:-1]]
     lines = lines.filter(np.isin(first_bytes, _FIRST_BYTES))
 
     # A line's first part is its tag and its last part the value. A heading has only one part.

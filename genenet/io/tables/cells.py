@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from genenet._utils.arrays import Ints, Mask, ranges
+from genenet._utils.arrays import Array, Ints, Mask, ranges
 
 Strings = Any  # a pyarrow array of text
 SPACE = " "  # as a separator: any run of blanks
@@ -31,11 +31,29 @@ def mask(flags: Any) -> Mask:
 def split_lines(text: str) -> Strings:
     """The lines, each with its line end: offsets into the text, with no copy."""
     data = text.encode()
-    line_ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
+    line_ends = _sparse_places(np.frombuffer(data, np.uint8) == ord("\n")) + 1
     if not text.endswith("\n"):
         line_ends = np.append(line_ends, len(data))
     offsets = np.append(0, line_ends).astype(np.int32)
     return pa.StringArray.from_buffers(len(line_ends), pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+def _sparse_places(flags: Mask) -> Ints:
+    """`np.flatnonzero`, in half the time where no eight flags in a row hold two that are set."""
+    octets = np.packbits(flags, bitorder="little")
+    marked = np.flatnonzero(octets != 0)
+    if len(marked) != np.count_nonzero(flags):
+        return np.flatnonzero(flags)
+    bits_below = np.bitwise_count(octets[marked] - 1)
+    places: Ints = 8 * marked + bits_below
+    return places
+
+
+def line_bytes(lines: Strings) -> tuple[Array, Ints]:
+    """The bytes of an unsliced array of lines, and where each line starts and the last one ends."""
+    _validity, offset_buffer, text = lines.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int32, len(lines) + 1)
+    return np.frombuffer(text, np.uint8, offsets[-1]), offsets
 
 
 def hold_quoted(text: str, separator: str, width: int) -> str:

@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from genenet._utils.arrays import Ints, text_index
+from genenet._utils.checksum import checksum
 from genenet._utils.threads import stream, thread_count
-from genenet.data.account import Account
+from genenet.data.account import NOT_YET_HASHED, Account
 from genenet.errors import InputError, LimitError, OptionError, examples
 from genenet.io.files import InputFile, PathLike
 from genenet.io.limits import check_rows
@@ -26,12 +29,14 @@ from genenet.io.tables.cells import (
     Strings,
     clean,
     hold_quoted,
+    line_bytes,
     mask,
     split_cells,
     split_lines,
     whole_ids,
 )
 from genenet.io.tables.contents import SampledColumn
+from genenet.io.tables.organisms import TaxonSieve
 from genenet.io.tables.rows import Column, Rows
 from genenet.io.tables.sniff import COMMENT, SEPARATORS, Preview, Row, find_start, over_row_names
 from genenet.io.taxa import TaxonOfRun, main_taxon, taxon_of
@@ -40,6 +45,9 @@ from genenet.options.given import GivenOptions
 MOST_IDLE_LINES = 5_000_000
 # A file of all organisms should not fill memory before the user is asked for one.
 ROWS_BEFORE_ASKING_FOR_TAXON = 2_000_000
+# Sieving a piece is little work, so what counts is that its copies fit the processor's cache.
+SIEVED_CHUNK = 1 << 19
+OTHER_ORGANISM = "another organism"
 NAMING_ROLES = ("gene", "gene_a", "gene_b", "item", "accession")
 Result = TypeVar("Result")
 
@@ -83,6 +91,16 @@ def settle_options(options: GivenOptions, account: Account) -> None:
 
 
 @dataclass
+class _Piece(Generic[Result]):
+    """What became of one piece of a file."""
+
+    results: list[Result]  # one, or none if all its rows were sieved out
+    sieved: int
+    comments: int = 0
+    idle: int = 0  # lines that are no rows
+
+
+@dataclass
 class Table:
     """A file whose header and first row of data are known."""
 
@@ -96,9 +114,13 @@ class Table:
     """A row with more cells than the header, or than most rows, is an error."""
 
     @classmethod
-    def at(cls, view: Preview, title: str, header: Row | None, start: int) -> "Table":
+    def at(
+        cls, view: Preview, title: str, header: Row | None, start: int, *, hash_later: bool = False
+    ) -> "Table":
+        """With `hash_later`, the file gets its checksum beside the reading of its rows."""
         file = view.file
-        account = Account(file.label, title + (f", from {file.member}" if file.member else ""))
+        title += f", from {file.member}" if file.member else ""
+        account = Account(file.label, title, sha256=None if hash_later else NOT_YET_HASHED)
         account.taxon = file.taxon
         above = [row for row in view.body if row.line < (header.line if header else start)]
         if above:
@@ -192,38 +214,74 @@ class Table:
         has = examples(self.header, 30) if self.header else f"{width} columns and no header"
         raise OptionError(f"{self.account.label} has no column {column!r}. It has {has}.")
 
-    def batches(self, work: Callable[[Batch], Result], most: int | None = None) -> Iterator[Result]:
-        """Run `work` on each piece of the file, on threads. Rows are split into `most` cells."""
+    def batches(
+        self,
+        work: Callable[[Batch], Result],
+        most: int | None = None,
+        sieve: TaxonSieve | None = None,
+    ) -> Iterator[Result]:
+        """Run `work` on each piece of the file, on threads. Rows are split into `most` cells.
+
+        Rows that the `sieve` marks are never split, but counted as those of another organism.
+        """
         width, separator = max(self.width, len(self.header or [])), self.view.separator
+        most = None if self.even or not most else most
 
         def numbered() -> Iterator[tuple[int, Strings]]:
             line = 1
-            for chunk in self.view.file.chunks():
+            for chunk in self.view.file.chunks(SIEVED_CHUNK if sieve else None):
                 lines = split_lines(hold_quoted(chunk, separator, width))
                 yield line, lines
                 line += len(lines)
 
-        def split(task: tuple[int, Strings]) -> tuple[Result, int, int]:
-            batch, comments = self._batch(*task, None if self.even or not most else most)
-            self._check(batch, task[1], width)
-            return work(batch), comments, len(task[1]) - len(batch.lines)
+        def split(task: tuple[int, Strings]) -> _Piece[Result]:
+            first, lines = task
+            if sieve and first > self.start and _has_full_rows(lines, separator, width):
+                places = np.flatnonzero(~sieve(lines))
+            else:
+                places = np.arange(len(lines))
+            sieved = len(lines) - len(places)
+            if not len(places):
+                return _Piece([], sieved)
+            batch, comments = self._batch(
+                first + places, lines.take(places) if sieved else lines, most
+            )
+            self._check(batch, lines, width)
+            return _Piece([work(batch)], sieved, comments, idle=len(places) - len(batch.lines))
 
         idle = 0
-        for result, comments, unused in stream(split, numbered(), min(thread_count(None), 4)):
-            self.account.skip("comment lines among the rows", comments)
-            if (idle := idle + unused) > MOST_IDLE_LINES:
-                raise LimitError(
-                    f"{self.account.label} has more than {MOST_IDLE_LINES:,} empty lines and "
-                    "comments, which is the limit."
-                )
-            yield result
+        with self._hashing():
+            for piece in stream(split, numbered(), min(thread_count(None), 4)):
+                self.account.rows += piece.sieved
+                self.account.drop(OTHER_ORGANISM, piece.sieved)
+                self.account.skip("comment lines among the rows", piece.comments)
+                idle += piece.idle
+                if idle > MOST_IDLE_LINES:
+                    raise LimitError(
+                        f"{self.account.label} has more than {MOST_IDLE_LINES:,} empty lines and "
+                        "comments, which is the limit."
+                    )
+                yield from piece.results
 
-    def _batch(self, first: int, lines: Strings, most: int | None) -> tuple[Batch, int]:
-        separator, places = self.view.separator, np.arange(first, first + len(lines))
+    @contextmanager
+    def _hashing(self) -> Iterator[None]:
+        """If the account lacks its checksum, take it meanwhile: it is a third of the work."""
+        if self.account.sha256 is not None:
+            yield
+            return
+        with ThreadPoolExecutor(1) as pool:
+            hashed = pool.submit(checksum, self.account.label)
+            if thread_count(None) == 1:
+                hashed.result()
+            yield
+            self.account.sha256 = hashed.result()
+
+    def _batch(self, places: Ints, lines: Strings, most: int | None) -> tuple[Batch, int]:
+        separator = self.view.separator
         keep = places >= self.start
         # Only a line that starts with one of a few characters can be empty or a comment.
-        data = np.frombuffer(lines.buffers()[2], np.uint8)
-        leading = data[np.frombuffer(lines.buffers()[1], np.int32)[:-1]]
+        data, offsets = line_bytes(lines)
+        leading = data[offsets[:-1]]
         odd = np.flatnonzero(np.isin(leading, list(f'\n\t "#!-=_`{separator}'.encode())) & keep)
         empty = pc.equal(pc.utf8_trim(lines.take(odd), f'\n\t "{separator}'), "")
         comment = mask(pc.match_substring_regex(lines.take(odd), COMMENT))
@@ -265,6 +323,9 @@ class Table:
         separator = self.view.separator
         taxon_roles = [role for role in roles if role.startswith("taxon")] if taxon else []
         taxa_seen: set[str] = set()
+        # NCBI's files hold all organisms, and start each row with its taxon.
+        starts_with_taxon = any(roles[role] == 0 for role in taxon_roles)
+        sieve = TaxonSieve(taxon, separator, taxa_seen) if taxon and starts_with_taxon else None
 
         def work(batch: Batch) -> tuple[dict[str, Strings], Ints, int]:
             all_rows = len(batch.lines)
@@ -287,9 +348,9 @@ class Table:
         taxon_counts = Counter[str]()
         # Splitting stops after the last column that is needed.
         most_cells = max([*roles.values(), self.least_cells]) + 1 if rest is None else None
-        for columns, line_numbers, of_other_organisms in self.batches(work, most_cells):
+        for columns, line_numbers, of_other_organisms in self.batches(work, most_cells, sieve):
             self.account.rows += len(line_numbers) + of_other_organisms
-            self.account.drop("another organism", of_other_organisms)
+            self.account.drop(OTHER_ORGANISM, of_other_organisms)
             pieces.append(columns)
             lines.append(line_numbers.astype(np.int32))
             check_rows(self.account.label, self.account.kept)
@@ -320,6 +381,16 @@ class Table:
                 self.account.skip("repeats of the header", repeated.sum())
                 self.account.rows -= int(repeated.sum())
                 rows.take(~repeated)
+
+
+def _has_full_rows(lines: Strings, separator: str, width: int) -> bool:
+    """Whether the separators add up and the last line ends. If not, a row may be cut off."""
+    mark = separator.encode()
+    if separator == SPACE or len(mark) != 1:
+        return False
+    data, _ = line_bytes(lines)
+    separators = np.count_nonzero(data == mark[0])
+    return bool(separators == len(lines) * (width - 1) and data[-1] == ord("\n"))
 
 
 def _ends_mid_row(lines: Strings, separator: str) -> bool:
@@ -364,6 +435,6 @@ def keep_one_taxon(rows: Rows, wanted: str | None, share: float) -> None:
     counts = sum((rows[role].map(taxon_of).counts() for role in roles), Counter[str]())
     taxon = rows.account.taxon = wanted or main_taxon(counts, rows.account.label, share)
     for role in roles:
-        rows.drop_where(role, lambda cell: taxon_of(cell) not in (taxon, ""), "another organism")
+        rows.drop_where(role, lambda cell: taxon_of(cell) not in (taxon, ""), OTHER_ORGANISM)
     if not wanted and len(counts.keys() - {""}) > 1:
         rows.account.note(f"Kept taxon {taxon}, the commonest. Choose another with `taxon=`.")
