@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from genenet._utils.arrays import Ints, take_or
 from genenet.data.account import Account
 from genenet.data.network import Network
 from genenet.errors import InputError
@@ -10,14 +11,14 @@ from genenet.io.writing.text import kind
 INTERACTION = "similar"  # Cytoscape wants a type for every edge
 
 _WEIGHT_COLUMNS = ("weight", "edge weight", "score", "combined_score")  # in order of preference
-_NODE_NAME_COLUMNS = ("name", "shared name", "label")
-_RESERVED = ("suid", "selected", "weight", "shared interaction", *_NODE_NAME_COLUMNS)
+NODE_NAME_COLUMNS = ("name", "shared name", "label")
+_RESERVED = ("suid", "selected", "weight", "shared interaction", *NODE_NAME_COLUMNS)
 _INTEGER_LIMIT = 2**31  # of Java's int
 
 
 def export_tables(network: Network) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The node and edge columns to write: those that Cytoscape expects, then the network's own."""
-    node_names = pd.DataFrame(dict.fromkeys(_NODE_NAME_COLUMNS, network.nodes))
+    node_names = pd.DataFrame(dict.fromkeys(NODE_NAME_COLUMNS, network.nodes))
     nodes = pd.concat([node_names, _with_free_names(network.node_data)], axis=1)
 
     edge_data = _with_free_names(network.edge_data)
@@ -59,24 +60,33 @@ def import_tables(nodes: pd.DataFrame, edges: pd.DataFrame, account: Account) ->
     """The network of nodes indexed by id, and edges whose `source` and `target` are ids."""
     account.rows = len(edges)
     nodes = nodes[~nodes.index.duplicated()]
-    linked_ids = pd.Index(pd.concat([edges["source"], edges["target"]]).unique())
-    unknown = linked_ids.difference(nodes.index)
-    if len(unknown):
-        raise InputError(f"{account.label} has edges to nodes that it lacks, such as {unknown[0]}.")
+    places = {end: _places(edges[end], nodes.index) for end in ("source", "target")}
+    for end, place in places.items():
+        if (place < 0).any():
+            unknown = edges[end][place < 0].iloc[0]
+            raise InputError(
+                f"{account.label} has edges to nodes that it lacks, such as {unknown}."
+            )
 
     names = _node_names(nodes)
     copies_of_names = [
         column
-        for column in _NODE_NAME_COLUMNS
+        for column in NODE_NAME_COLUMNS
         if column in nodes and nodes[column].astype("str").equals(names)
     ]
     nodes = nodes.drop(columns=copies_of_names).set_axis(names)
 
-    edges = edges.assign(source=edges["source"].map(names), target=edges["target"].map(names))
+    edges = edges.assign(**{end: names.array.take(place) for end, place in places.items()})
     edges = edges.drop(columns=["shared interaction", "shared name", "name"], errors="ignore")
     if "interaction" in edges and (edges["interaction"] == INTERACTION).all():
         edges = edges.drop(columns="interaction")
     return Network.from_pandas(edges, weight=_weight_column(edges), nodes=nodes, account=account)
+
+
+def _places(ends: pd.Series, ids: pd.Index) -> Ints:
+    """Each end's place among the ids, or -1. Each distinct one is looked up only once."""
+    codes, distinct_ends = pd.factorize(ends)
+    return take_or(ids.get_indexer(distinct_ends), codes, -1)
 
 
 def _node_names(nodes: pd.DataFrame) -> pd.Series:
