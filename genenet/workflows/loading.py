@@ -1,26 +1,33 @@
 """Getting a `Result` back from its folder."""
 
+import hashlib
 import json
+import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from genenet._utils.arrays import text_index
+from genenet._utils.arrays import Floats, Ints, text_index
+from genenet._utils.threads import stream
 from genenet.community.communities import Communities, group_names
 from genenet.data.account import Account
 from genenet.data.names import BY_SYMBOL, NAME_COLUMNS, NameMatch
-from genenet.data.network import node_words
+from genenet.data.network import Network, node_words
 from genenet.errors import GenenetError, InputError
 from genenet.evaluation.accuracy import Calls, Evaluation
 from genenet.evaluation.curve import Curve
 from genenet.io.files import PathLike
 from genenet.io.formats.network_files import read_network
-from genenet.io.formats.own_tables import own_table
-from genenet.io.stored_runs import SUMMARY_FILE, stored_run
+from genenet.io.formats.own_tables import own_header, own_table
+from genenet.io.formats.regular_graphml import IrregularError
+from genenet.io.formats.stored_network import network_from_tables
+from genenet.io.stored_runs import SUMMARY_FILE, StoredRun, stored_run
 from genenet.learning.cuts import ChosenCut
 from genenet.options.declaration import declared
 from genenet.options.steps import THREADS
@@ -38,6 +45,7 @@ from genenet.report.wording import edge_meaning
 from genenet.workflows.result import FORMAT_VERSION, Result
 
 NOT_STORED = "(not stored)"
+NETWORK_FILES = (file_names.GRAPHML, file_names.NODES, file_names.COMMUNITIES, file_names.EDGES)
 
 
 @declared((THREADS,))
@@ -76,8 +84,7 @@ def load(folder: PathLike, *, threads: int | None = None) -> Result:
             raise InputError(
                 f"{folder} was written by genenet {summary['version']}. Update genenet."
             )
-        contents = {name: (place / name).read_bytes() for name in run.files if name != SUMMARY_FILE}
-        sections = _sections(place, summary, contents)
+        sections = _sections(_Snapshot.of(place, run), summary)
     except GenenetError:
         raise
     except OSError as error:
@@ -87,22 +94,49 @@ def load(folder: PathLike, *, threads: int | None = None) -> Result:
     return Result(run.kind, f"Results of {run.kind}", sections, summary["command"])
 
 
-def _sections(
-    folder: Path, summary: dict[str, Any], contents: Mapping[str, bytes]
-) -> tuple[Section, ...]:
+@dataclass(frozen=True)
+class _Snapshot:
+    """The bytes of a folder's files, so that nothing depends on what becomes of it later."""
+
+    folder: Path
+    contents: dict[str, bytes]
+    intact: set[str]
+    """Of the curve and `NETWORK_FILES`, those that are known to be as the run wrote them."""
+    graphml_sha256: str | None
+
+    @classmethod
+    def of(cls, folder: Path, run: StoredRun) -> "_Snapshot":
+        contents = {}
+        intact = set()
+        sha256 = {}
+
+        def read(name: str) -> None:
+            content = contents[name] = (folder / name).read_bytes()
+            is_checked = name in (file_names.CURVE, *NETWORK_FILES)
+            if is_checked and zlib.crc32(content) == run.checksums.get(name):
+                intact.add(name)
+            if name == file_names.GRAPHML:
+                sha256[name] = hashlib.sha256(content).hexdigest()
+
+        names = [name for name in run.files if name != SUMMARY_FILE]
+        list(stream(read, names))
+        in_order = {name: contents[name] for name in names}
+        return cls(folder, in_order, intact, sha256.get(file_names.GRAPHML))
+
+
+def _sections(snapshot: _Snapshot, summary: dict[str, Any]) -> tuple[Section, ...]:
+    contents = snapshot.contents
     accounts = {role: _account(record) for role, record in summary["inputs"].items()}
     # The conclusions that a folder stores rest on more than it holds, so they are not made anew.
     leads = "findings" not in summary
     parameters = summary["parameters"]
     sections: list[Section] = [InputSection(accounts)]
-    communities = (
-        _communities(folder, summary, contents) if file_names.GRAPHML in contents else None
-    )
+    communities = _communities(snapshot, summary) if file_names.GRAPHML in contents else None
     if communities:
         meaning = edge_meaning(summary["kind"], parameters)
         sections.append(NetworkSection(communities.network, meaning, leads))
     if summary["evaluation"]:
-        evaluation = _evaluation(summary["evaluation"], contents)
+        evaluation = _evaluation(summary["evaluation"], snapshot)
         words = node_words(summary["parameters"])
         sections.append(AccuracySection(replace(evaluation, words=words), None, parameters, leads))
     if communities:
@@ -121,13 +155,23 @@ def _account(record: Mapping[str, Any]) -> Account:
     return Account(**stored)
 
 
-def _communities(
-    folder: Path, summary: Mapping[str, Any], contents: Mapping[str, bytes]
-) -> Communities:
-    """The communities and their network. GraphML is the one file that keeps every name and type."""
-    labelled = read_network(folder)
+def _labelled_network(snapshot: _Snapshot) -> Network:
+    """GraphML alone keeps every name and type, but the tables are mostly a quicker way to them."""
+    if snapshot.intact.issuperset(NETWORK_FILES):
+        graphml, nodes, communities, edges = (snapshot.contents[name] for name in NETWORK_FILES)
+        path = str(snapshot.folder / file_names.GRAPHML)
+        account = Account(path, "GraphML", sha256=snapshot.graphml_sha256)
+        with suppress(IrregularError):
+            return network_from_tables(graphml, nodes, communities, edges, account)
+    return read_network(snapshot.folder)
+
+
+def _communities(snapshot: _Snapshot, summary: Mapping[str, Any]) -> Communities:
+    """The communities and their network."""
+    contents = snapshot.contents
+    labelled = _labelled_network(snapshot)
     communities = Communities.from_network(labelled)
-    label_columns = [*own_table(contents[file_names.COMMUNITIES]), "x", "y"]
+    label_columns = [*own_header(contents[file_names.COMMUNITIES]), "x", "y"]
     node_data = labelled.node_data.drop(columns=label_columns, errors="ignore")
     dropped = summary["counts"]["edges_dropped"]
     network = replace(
@@ -153,33 +197,64 @@ def _communities(
 
 
 @dataclass(frozen=True, repr=False, eq=False)
+class _CurveFile:
+    """`curve.tsv`. It is often the largest table, so it is parsed only once a point is needed."""
+
+    content: bytes
+
+    @cached_property
+    def points(self) -> pd.DataFrame:
+        return own_table(self.content)
+
+
 class StoredCurve(Curve):
     """A curve from `curve.tsv`, which does not say how many pairs tie at each cutoff.
 
     So the AUROC is the stored one, and between two points the true pairs are spread evenly.
     """
 
-    stored_auroc: float
+    def __init__(self, scorer: str, stored_auroc: float, file: _CurveFile) -> None:
+        object.__setattr__(self, "scorer", scorer)  # a field of `Curve`, which is frozen
+        self.stored_auroc = stored_auroc
+        self._file = file
+
+    @cached_property
+    def points(self) -> pd.DataFrame:
+        """Its rows of the file."""
+        points = self._file.points
+        own = points["scorer"].astype("str") == self.scorer
+        return points.loc[own, ["cutoff", "calls", "true_positives"]].astype({"cutoff": float})
+
+    @cached_property
+    def cutoffs(self) -> Floats:
+        return np.asarray(self.points["cutoff"])
+
+    @cached_property
+    def calls(self) -> Ints:
+        return np.asarray(self.points["calls"])
+
+    @cached_property
+    def tied(self) -> Ints:
+        return np.diff(self.calls, prepend=0)
+
+    @cached_property
+    def true_positives(self) -> Ints:
+        return np.asarray(self.points["true_positives"])
 
     @property
     def auroc(self) -> float:
         return self.stored_auroc
 
 
-def _evaluation(record: Mapping[str, Any], contents: Mapping[str, bytes]) -> Evaluation:
-    points = own_table(contents[file_names.CURVE])
+def _evaluation(record: Mapping[str, Any], snapshot: _Snapshot) -> Evaluation:
+    contents = snapshot.contents
+    file = _CurveFile(contents[file_names.CURVE])
     curves = []
     for metrics in record["metrics"]:
-        rows = points[points["scorer"].astype("str") == metrics["scorer"]]
-        calls = rows["calls"].to_numpy()
-        curve = StoredCurve(
-            scorer=metrics["scorer"],
-            cutoffs=rows["cutoff"].to_numpy(dtype=float),
-            calls=calls,
-            tied=np.diff(calls, prepend=0),
-            true_positives=rows["true_positives"].to_numpy(),
-            stored_auroc=np.nan if metrics["auroc"] is None else metrics["auroc"],
-        )
+        auroc = np.nan if metrics["auroc"] is None else metrics["auroc"]
+        curve = StoredCurve(metrics["scorer"], auroc, file)
+        if file_names.CURVE not in snapshot.intact:
+            _ = curve.points  # any damage must show now
         curves.append(curve)
     return Evaluation(
         tuple(curves),

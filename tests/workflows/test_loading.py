@@ -1,6 +1,7 @@
 import json
 import pickle
 import shutil
+from dataclasses import replace
 
 import made
 import pandas as pd
@@ -132,3 +133,69 @@ def test_graphs_carry_the_communities():
     expected = result.communities.to_pandas().set_index("gene").loc["GLY3"].to_dict()
     assert expected.items() <= result.to_networkx().nodes["GLY3"].items()
     assert expected.items() <= result.to_igraph().vs.find("GLY3").attributes().items()
+
+
+def without_checksums(folder):
+    summary = json.loads((folder / "summary.json").read_text())
+    del summary["checksums"]
+    (folder / "summary.json").write_text(json.dumps(summary))
+
+
+def odd_run(names=("7157", "007", "=B", "'=C", "NA", "a&<b>", '"q"', "#x", " y", "é"), **columns):
+    edges = pd.DataFrame({"source": names[:-1], "target": names[1:]})
+    edges = edges.assign(weight=1 / 3, interaction="binds", code="01", sure=True)
+    edges.loc[0, "interaction"] = None
+    network = gn.Network.from_pandas(edges)
+    gaps = [1, *[None] * (len(names) - 1)]
+    network = network.with_node_data(
+        whole=2.0, gaps=pd.array(gaps, "Int64"), flags=pd.array(gaps, "boolean"), text="true"
+    )
+    result = gn.cluster_run(network.with_node_data(**columns))
+    # Only a run that cuts scores writes the tables of nodes and edges, so its section is borrowed.
+    (cut,) = (one for one in RUNS["coexpress"]().sections if "edges.tsv" in one.tables())
+    cut = replace(cut, network=replace(result.network, parameters=cut.network.parameters))
+    return replace(result, sections=(*result.sections, cut))
+
+
+@pytest.mark.parametrize(
+    ("make", "tables_suffice"),
+    [
+        *((RUNS[kind], True) for kind in ("build", "gene list", "coexpress", "combine")),
+        (RUNS["cluster"], False),
+        (odd_run, True),
+        (lambda: odd_run(**{"=sum": "-a"}), True),
+        (lambda: odd_run(("a\tb", "c\nd", "e")), False),
+        (lambda: odd_run(degree=7), False),
+        (lambda: odd_run(label="mine"), False),
+    ],
+)
+def test_the_tables_give_just_what_the_graphml_does(make, tables_suffice, tmp_path, monkeypatch):
+    make().write(tmp_path, report=False)
+    with monkeypatch.context() as patch:
+        if tables_suffice:
+            patch.delattr("genenet.workflows.loading.read_network")
+        quick = gn.load(tmp_path)
+    without_checksums(tmp_path)
+    slow = gn.load(tmp_path)
+    assert_frame_equal(quick.network.to_pandas(), slow.network.to_pandas(), check_exact=True)
+    assert_frame_equal(quick.network.node_data, slow.network.node_data, check_exact=True)
+    assert_frame_equal(quick.communities.to_pandas(), slow.communities.to_pandas())
+    assert quick.network.account == slow.network.account
+
+
+def test_an_edited_table_does_not_change_the_network(tmp_path):
+    result = RUNS["build"]()
+    result.write(tmp_path, report=False)
+    (tmp_path / "edges.tsv").write_text("source\ttarget\tweight\nREP1\tREP2\t1\n")
+    same(gn.load(tmp_path).network.to_pandas(), result.network.to_pandas())
+
+
+def test_a_loaded_result_needs_its_folder_no_more(tmp_path):
+    result = RUNS["build"]()
+    result.write(tmp_path / "first", report=False)
+    written = contents(tmp_path / "first")
+    loaded = gn.load(tmp_path / "first")
+    shutil.rmtree(tmp_path / "first")
+    same(loaded.evaluation.curve, result.evaluation.curve)
+    loaded.write(tmp_path / "second", report=False)
+    assert contents(tmp_path / "second") == written
