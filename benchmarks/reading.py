@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import io
+import shutil
 from pathlib import Path
 
 import go3
@@ -12,19 +13,51 @@ import pandas as pd
 from goatools.anno.gaf_reader import GafReader
 from goatools.obo_parser import GODag
 from goatools.semantic import TermCounts
+from xopen import xopen
 
 import genenet as gn
-from benchmarks.measure import SCRATCH, call, command, row
+from benchmarks.measure import SCRATCH, call, row
 
 
-def big_gene2go(data: Path) -> Path:
-    """The human rows, amid copies under other taxa, up to 1 GB."""
+def big_gene2go(data: Path) -> tuple[Path, Path]:
+    """The human rows, amid copies under other taxa, up to 1 GB: plain and gzipped."""
     header, body = gzip.decompress((data / "human/gene2go.gz").read_bytes()).split(b"\n", 1)
-    with (path := SCRATCH / "gene2go").open("wb") as file:
+    plain, packed = SCRATCH / "gene2go", SCRATCH / "gene2go.gz"
+    with plain.open("wb") as file:
         file.write(header)
         for taxon in range(9590, 9590 + 10**9 // len(body) + 1):
             file.write((b"\n" + body.rstrip()).replace(b"\n9606\t", b"\n%d\t" % taxon))
-    return path
+    with plain.open("rb") as source, xopen(packed, "wb", compresslevel=2, threads=0) as target:
+        shutil.copyfileobj(source, target)
+    return plain, packed
+
+
+def one_taxon(path: Path) -> dict:
+    """We also take the file's checksum and make the matrix; pandas only keeps the rows."""
+
+    def with_pandas():
+        pieces = pd.read_csv(path, sep="\t", usecols=range(5), chunksize=500_000)
+        return pd.concat(piece[piece["#tax_id"] == 9606] for piece in pieces)
+
+    ours = call(lambda: gn.read_annotations(path, taxon="human"), 2)
+    return row(f"1 GB {path.name} to one taxon", ours, "pandas", call(with_pandas, 2).seconds)
+
+
+def read_back(data: Path, annotations: gn.Annotations) -> list[dict]:
+    """A whole run with a reference, beside igraph's reading of the run's GraphML alone."""
+    folder = SCRATCH / "run"
+    gn.build(annotations, reference=inputs.interactions(data, "human")).write(folder, report=False)
+    graphml = str(folder / "network.graphml")
+
+    def load():
+        result = gn.load(folder)
+        return result.network, result.communities
+
+    theirs = call(lambda: igraph.Graph.Read_GraphML(graphml)).seconds
+    return [
+        row("read human GraphML", call(lambda: gn.read_network(graphml)), "igraph", theirs),
+        row("load human results", call(load), "igraph", theirs),
+    ]
 
 
 def main(data: Path) -> None:
@@ -33,22 +66,7 @@ def main(data: Path) -> None:
         Path(plain).write_bytes(gzip.decompress((data / name).read_bytes()))
     ours = call(lambda: gn.read_annotations(gaf, ontology=obo))
 
-    path = big_gene2go(data)
-    filtered = command("inspect", path, "--taxon", "human")
-
-    def with_pandas():
-        pieces = pd.read_csv(path, sep="\t", usecols=range(5), chunksize=500_000)
-        return pd.concat(piece[piece["#tax_id"] == 9606] for piece in pieces)
-
-    rows = [
-        row(
-            "1 GB gene2go to one taxon, command",
-            filtered,
-            "pandas",
-            call(with_pandas, 1).seconds,
-            "500 MB",
-        )
-    ]
+    rows = [one_taxon(path) for path in big_gene2go(data)]
     network = gn.threshold(gn.project(ours.result))
     graph, graphml = network.to_igraph(), str(SCRATCH / "network.graphml")
     theirs = call(lambda: graph.write_graphml(str(SCRATCH / "other.graphml"))).seconds
@@ -60,8 +78,7 @@ def main(data: Path) -> None:
             theirs,
         )
     )
-    theirs = call(lambda: igraph.Graph.Read_GraphML(graphml)).seconds
-    rows.append(row("read human GraphML", call(lambda: gn.read_network(graphml)), "igraph", theirs))
+    rows += read_back(data, ours.result)
     table = network.to_pandas()
     theirs = call(lambda: table.to_csv(SCRATCH / "other.tsv", sep="\t", index=False)).seconds
     rows.append(

@@ -1,9 +1,11 @@
 """Inputs of other shapes than the one that the engine was tuned on."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import inputs
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -67,8 +69,29 @@ def evaluation(data: Path) -> list[dict]:
     ]
 
 
+def chain(length: int, genes: int = 1000) -> dict:
+    """An ontology in which each term is the only child of the last, and a random term a gene."""
+    terms = [f"T:{number:07}" for number in range(length)]
+    stanzas = [f"[Term]\nid: {terms[0]}\n"]
+    stanzas += [f"[Term]\nid: {child}\nis_a: {parent}\n" for parent, child in pairwise(terms)]
+    obo, table = SCRATCH / "chain.obo", SCRATCH / "chain.tsv"
+    obo.write_text("format-version: 1.2\n\n" + "\n".join(stanzas))
+    stated = np.random.default_rng(0).choice(terms[1:], genes)
+    gn.write_table(pd.DataFrame({"gene": [f"G{n}" for n in range(genes)], "term": stated}), table)
+
+    reading = call(lambda: gn.read_annotations(table, ontology=obo), 3)
+    annotations = reading.result
+    seconds = {"read, propagate": reading.seconds}
+    seconds["build"] = call(lambda: gn.build(annotations), 2).seconds
+    for scorer in ("resnik", "lin", "wang"):
+        cut = call(lambda scorer=scorer: gn.threshold(gn.project(annotations, scorer)), 2)
+        seconds[scorer] = cut.seconds
+    return {"terms": length, "propagated annotations": annotations.matrix.nnz, **seconds}
+
+
 def main(data: Path) -> None:
     rows = [
         line for name, annotations in shapes(data).items() for line in compare(name, annotations)
     ]
     inputs.show("Other shapes: `ochiai`, 10 best", rows + evaluation(data))
+    inputs.show("An ontology that is one chain: seconds", [chain(300), chain(3000)])
