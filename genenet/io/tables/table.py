@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -270,7 +271,8 @@ class Table:
             yield
             return
         with ThreadPoolExecutor(1) as pool:
-            hashed = pool.submit(checksum, self.account.label)
+            # The bytes of a pipe are held in the context.
+            hashed = pool.submit(copy_context().run, checksum, self.account.label)
             if thread_count(None) == 1:
                 hashed.result()
             yield
