@@ -8,6 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from genenet._utils.texts import as_str
+
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
@@ -19,6 +21,8 @@ _USABLE_BITS = 62  # of a signed 64-bit integer, with one to spare
 
 def text_index(names: Iterable[object]) -> pd.Index:
     """Names as an index of text, whatever their type was."""
+    if isinstance(names, pd.Series | pd.Index):
+        names = as_str(names)
     return pd.Index(names if hasattr(names, "__len__") else list(names), dtype="str")
 
 

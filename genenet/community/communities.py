@@ -25,6 +25,7 @@ from genenet._utils.arrays import (
 )
 from genenet._utils.notebook import table_html
 from genenet._utils.plurals import counted
+from genenet._utils.texts import as_str
 from genenet.data.account import Account
 from genenet.data.annotations import Annotations, Links
 from genenet.data.network import Network
@@ -84,7 +85,7 @@ def level_sets(
     if level not in level_columns(table):
         raise unknown("level", level, level_columns(table))
     genes, gene_names = encode(table["gene"])
-    sets, set_names = encode(f"{level} " + table[level].astype(str))
+    sets, set_names = encode(f"{level} " + as_str(table[level]))
     term_data = None
     if f"{level}_name" in table:
         term_data = table[f"{level}_name"].groupby(set_names[sets]).first().to_frame("description")

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from genenet._utils.arrays import Ints, Mask, encode, text_index
+from genenet._utils.texts import arrow_strings, as_str
 from genenet.data.account import Account
 from genenet.data.id_kinds import foreign_kind, plain_id
 from genenet.errors import InputError, examples
@@ -363,15 +363,14 @@ def gene_table(records: Iterable[tuple[str, str, str, str]]) -> pd.DataFrame:
 
 def records(table: pd.DataFrame) -> list[GeneRecord]:
     """A gene table in the form that `gene_table` takes."""
-    columns = table.reindex(columns=GENE_COLUMNS).astype("str").fillna("")
+    columns = as_str(table.reindex(columns=GENE_COLUMNS)).fillna("")
     fields = [columns[column].tolist() for column in GENE_COLUMNS]
     return list(map(GeneRecord, table.index.tolist(), *fields))
 
 
 def is_among(names: pd.Index, others: pd.Index) -> Mask:
     """As `names.isin(others)`, which is slow for long lists: it converts the others one by one."""
-    text = pa.large_string()
-    found = pc.is_in(pa.array(names.array).cast(text), pa.array(others.array).cast(text))
+    found = pc.is_in(arrow_strings(names), arrow_strings(others))
     return np.asarray(found, dtype=bool)
 
 

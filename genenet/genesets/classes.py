@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from genenet._utils.arrays import Array, Ints, Mask, text_index
+from genenet._utils.texts import as_str
 from genenet.data.expression import Expression
 from genenet.data.names import match_names
 from genenet.errors import InputError, OptionError, examples
@@ -23,7 +24,7 @@ def first_class(
     Without a contrast, the first class is the first category, or the one mentioned first.
     """
     given = pd.Series(classes if isinstance(classes, Mapping | pd.Series) else list(classes))
-    labels = _sample_labels(given.astype("str"), data.samples)
+    labels = _sample_labels(as_str(given), data.samples)
     present = [name for name in _stated_order(given) if name in labels]
     first, second = _compared_classes(present, contrast)
 

@@ -19,6 +19,7 @@ from genenet._utils.arrays import (
     row_sizes,
     take_or,
 )
+from genenet._utils.texts import as_str
 from genenet.data.account import Account
 from genenet.data.names import (
     BY_ACCESSION,
@@ -115,9 +116,7 @@ def by_orthologs(first: pd.DataFrame, second: pd.DataFrame, table: pd.DataFrame)
     account: Account = table.attrs.get("account", Account(rows=len(table))).copy()
     if len(table.columns) < 2:
         raise InputError("`orthologs=` needs two columns: a gene, and its ortholog.")
-    text = table.convert_dtypes().astype(
-        "str"
-    )  # beside a blank, pandas holds the id 7157 as 7157.0
+    text = as_str(table.convert_dtypes())  # beside a blank, pandas holds the id 7157 as 7157.0
     columns = [encode(cells.mask(cells.isin(BLANKS))) for _, cells in text.items()]
     in_first, in_second = (
         [_column_match(lookup, names) for _, names in columns]

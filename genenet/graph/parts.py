@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from genenet._utils.arrays import Array
+from genenet._utils.texts import as_str
 from genenet.community.communities import Communities
 from genenet.data.network import Network
 from genenet.data.selection import Selection
@@ -109,7 +110,7 @@ def community_network(communities: Communities, *, level: str = "community") -> 
     count = communities.count(level)
     groups = communities.table(level).iloc[:count]
     # Leading zeros keep the order of the names, which nodes must have, that of the numbers.
-    names = groups[level].astype(str).str.zfill(len(str(count)))
+    names = as_str(groups[level]).str.zfill(len(str(count)))
     if "name" in groups:
         names = names + " " + groups["name"]
     nodes = groups.drop(columns="name", errors="ignore").rename(columns={"size": "genes"})

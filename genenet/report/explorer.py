@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from genenet._utils.arrays import column_sizes, positions, take_or
+from genenet._utils.texts import as_str
 from genenet.community.communities import Communities
 from genenet.community.seed_stability import Stability
 from genenet.data.network import Network, node_words
@@ -58,7 +59,7 @@ def _numbers(values: Any) -> list[float | None]:
 
 
 def _texts(column: pd.Series) -> pd.Series:
-    return column.fillna("").astype(str)
+    return as_str(column).fillna("")
 
 
 def _flags(table: pd.DataFrame, column: str) -> list[int] | None:
@@ -99,7 +100,7 @@ def _colour_data(network: Network) -> dict[str, Any] | None:
         "colours": colours.colours,
         "missing": MISSING_COLOUR if colours.has_missing else None,
         "ofGenes": colours.of_nodes,
-        "values": network.node_data[colours.column].astype("str").fillna("no value").tolist(),
+        "values": as_str(network.node_data[colours.column]).fillna("no value").tolist(),
     }
 
 

@@ -222,7 +222,7 @@ class StoredCurve(Curve):
     def points(self) -> pd.DataFrame:
         """Its rows of the file."""
         points = self._file.points
-        own = points["scorer"].astype("str") == self.scorer
+        own = text_index(points["scorer"]) == self.scorer
         return points.loc[own, ["cutoff", "calls", "true_positives"]].astype({"cutoff": float})
 
     @cached_property

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_integer_dtype
 
+from genenet._utils.texts import as_str
 from genenet.data.given_genes import gene_list
 from genenet.data.names import NAME_COLUMNS, NameMatch, match_names
 from genenet.data.network import Network
@@ -61,7 +62,7 @@ def list_columns(genes: object) -> pd.DataFrame | None:
         return None
     if is_integer_dtype(genes.index) and genes.index.name is None:  # row numbers, and no names
         return None
-    return genes.set_axis(genes.index.astype("str"))
+    return genes.set_axis(as_str(genes.index))
 
 
 def names_of(genes: Iterable[str] | None) -> Iterable[str] | None:
@@ -90,7 +91,7 @@ def _joined(
     nodes = network.node_data.copy()
     for given_name, values in rows[~repeats].items():
         name = given_name = str(given_name)
-        if name in nodes and nodes[name][values.index].astype("str").equals(values.astype("str")):
+        if name in nodes and as_str(nodes[name][values.index]).equals(as_str(values)):
             continue  # as when the list is an earlier nodes.tsv
         while _RESERVED.fullmatch(name) or name.lower() in [str(one).lower() for one in nodes]:
             name += USERS_SUFFIX

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from genenet._utils.arrays import Ints, take_or
+from genenet._utils.texts import as_str
 from genenet.data.account import Account
 from genenet.data.network import Network
 from genenet.errors import InputError
@@ -32,7 +33,7 @@ def export_tables(network: Network) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def edge_interactions(network: Network) -> pd.Series:
     """Each edge's kind of interaction, for where one cannot be left out."""
-    kinds = network.edge_data.reindex(columns=["interaction"])["interaction"].astype("str")
+    kinds = as_str(network.edge_data.reindex(columns=["interaction"])["interaction"])
     return kinds.where(kinds != "").fillna(INTERACTION)
 
 
@@ -72,7 +73,7 @@ def import_tables(nodes: pd.DataFrame, edges: pd.DataFrame, account: Account) ->
     copies_of_names = [
         column
         for column in NODE_NAME_COLUMNS
-        if column in nodes and nodes[column].astype("str").equals(names)
+        if column in nodes and as_str(nodes[column]).equals(names)
     ]
     nodes = nodes.drop(columns=copies_of_names).set_axis(names)
 
@@ -91,14 +92,14 @@ def _places(ends: pd.Series, ids: pd.Index) -> Ints:
 
 def _node_names(nodes: pd.DataFrame) -> pd.Series:
     """Each node's name, by its id: from the best column that has one, or else the id itself."""
-    names = pd.Series(nodes.index.astype("str"), index=nodes.index)
+    names = pd.Series(as_str(nodes.index), index=nodes.index)
     worst_to_best = ["shared name", "name"]
     # igraph numbers its nodes n0, n1, ..., and Gephi gives only a label.
     if names.str.fullmatch(r"n?\d+").all():
         worst_to_best.insert(0, "label")
     for column in worst_to_best:
         if column in nodes:
-            better = nodes[column].astype("str")
+            better = as_str(nodes[column])
             names = better.where(better != "").fillna(names)
     return names
 

@@ -95,7 +95,7 @@ def _edge_names(network: Network) -> pd.Series:
     names = as_text(network.nodes)
     interactions = as_text(edge_interactions(network))
     text = glue(names.take(network.source), " (", interactions, ") ", names.take(network.target))
-    return pd.Series(text, dtype="str")
+    return text.to_pandas()
 
 
 def _declarations(table: pd.DataFrame) -> dict[str, dict[str, str]]:

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from genenet._utils.texts import arrow_strings
 from genenet._utils.threads import stream
 from genenet.data.account import Account
 from genenet.data.ontology import Ontology
@@ -154,18 +155,13 @@ def _first_per_stanza(values: pd.Series) -> pd.Series:
 def _word(values: pd.Series, skip: int = 0) -> pd.Series:
     """Each value's first word after `skip` others, up to any `! comment` or `{modifier}`."""
     pattern = rf"^(?:\S+\s+){{{skip}}}" + r"(?P<word>[^\s!{]+)"
-    matches = pc.extract_regex(_strings(values), pattern)
+    matches = pc.extract_regex(arrow_strings(values), pattern)
     return pc.struct_field(matches, "word").to_pandas().set_axis(values.index)
-
-
-def _strings(values: pd.Series) -> Strings:
-    """The type is stated, because pyarrow before 24 gives an empty column none."""
-    return pa.array(values, pa.large_string())
 
 
 def _plain_names(names: pd.Series) -> pd.Series:
     """Names without trailing modifiers and comments, and with their escapes undone."""
-    has_markup = mask(pc.match_substring_regex(_strings(names), r"[\\!{]"))
+    has_markup = mask(pc.match_substring_regex(arrow_strings(names), r"[\\!{]"))
     plain = names[has_markup].str.replace(_MODIFIERS_AND_COMMENT, "", regex=True)
     plain = plain.str.replace(r"\\(.)", r"\1", regex=True)
     return names.mask(has_markup, plain)

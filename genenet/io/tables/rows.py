@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from genenet._utils.arrays import Floats, Ints, Mask, compact, encode, ranges, text_index
+from genenet._utils.texts import arrow_strings
 from genenet.data.account import Account
 from genenet.errors import InputError
 from genenet.io.tables.cell_numbers import numbers
@@ -157,7 +157,7 @@ class Rows:
     def numbers(self, role: str, what: str) -> Floats:
         """A column as numbers, NaN where missing. Other text is an error."""
         codes, values = self[role].in_use()
-        parsed, not_numeric = numbers(pa.array(values.array), self.account.label)
+        parsed, not_numeric = numbers(arrow_strings(values), self.account.label)
         self.refuse(not_numeric[codes], role, f"is not a number, but should be {what}")
         return parsed[codes]
 

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pandas.api.types import infer_dtype
 
+from genenet._utils.texts import arrow_strings, as_str
 from genenet._utils.threads import slices, stream
 from genenet.io.tables.cells import Strings
 
@@ -24,17 +26,20 @@ _KINDS = {
 
 def kind(column: pd.Series) -> str:
     """`boolean`, `integer`, `double` or `string`."""
-    inferred = pd.api.types.infer_dtype(column, skipna=True)
+    inferred = infer_dtype(column, skipna=True)
     return _KINDS.get(inferred, "string")
 
 
 def as_text(column: pd.Series | pd.Index) -> Strings:
     """The values as text; null where they are missing or not finite. Lists are joined."""
     column = pd.Series(column, copy=False)
-    if kind(column) == "string" and column.dtype != "str":
+    if infer_dtype(column, skipna=True) == "string":
+        values = arrow_strings(column)
+    elif kind(column) == "string":  # lists, categories, or a mixture
         joined = column.astype(object).map(_joined, na_action="ignore")
-        column = joined.astype("str")
-    values = pa.array(column, from_pandas=True)
+        values = arrow_strings(as_str(joined))
+    else:
+        values = pa.array(column, from_pandas=True)
     if isinstance(values, pa.ChunkedArray):
         values = values.combine_chunks()
     if pa.types.is_floating(values.type):

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from genenet._utils.arrays import Floats
 from genenet._utils.shortening import shortened
+from genenet._utils.texts import as_str
 from genenet.data.network import Network
 from genenet.errors import OptionError
 from genenet.graph.colouring import MISSING_COLOUR, Colouring, colouring, is_numeric, node_column
@@ -91,7 +92,7 @@ def network(
         )
     names = None
     if label_by is not None:
-        names = node_column(network, label_by, "label_by").astype("str").fillna("").tolist()
+        names = as_str(node_column(network, label_by, "label_by")).fillna("").tolist()
     drawing = small_layout(network, levels_of(network), names)
     is_own_figure = ax is None
     if ax is None:
