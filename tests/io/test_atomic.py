@@ -47,3 +47,16 @@ def test_a_table_is_what_its_name_says(tmp_path):
         with pytest.raises(gn.OptionError, match="cannot write a table"):
             gn.write_table(table, tmp_path / name)
     assert len(contents(tmp_path)) == 2
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to replace an open file")
+@pytest.mark.parametrize("held_open", OLD)
+def test_a_file_that_is_really_open_leaves_all_as_it_was(tmp_path, held_open):
+    write_files(tmp_path, {name: [data] for name, data in OLD.items()})
+    new = {name: [b"new"] for name in ("a.tsv", "added.tsv", "b.tsv")}
+    with (
+        (tmp_path / held_open).open("rb"),
+        pytest.raises(gn.OutputError, match=f"replace .*{held_open}.*unchanged"),
+    ):
+        write_files(tmp_path, new, lambda: ["stale.tsv"])
+    assert contents(tmp_path) == OLD

@@ -116,10 +116,12 @@ def _swap(drafts: Mapping[Path, Path], unwanted: list[Path]) -> None:
 
 
 def _back_up(path: Path, backup: Path) -> None:
-    try:
-        os.link(path, backup)
-    except OSError:  # memory sticks and some network drives have no hard links
-        shutil.copy2(path, backup)
+    """Keep a file's bytes under a second name: by a hard link, which is free, or else by a copy."""
+    if os.name == "posix":  # on Windows, a link to a file that Excel has open could not be removed
+        with suppress(OSError):  # memory sticks and some network drives have no hard links
+            os.link(path, backup)
+            return
+    shutil.copy2(path, backup)
 
 
 def _restore(changed: list[Path], backups: Mapping[Path, Path]) -> None:
