@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,7 +20,7 @@ def table(path):
 def here(tmp_path, files, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for path in files.iterdir():
-        (tmp_path / path.name).symlink_to(path)
+        shutil.copy(path, tmp_path)
     (tmp_path / "genes.txt").write_text("G000\ng001\nG002\nnobody\n")
 
 
@@ -229,6 +230,7 @@ def test_mistakes(run, write, tmp_path, command, message):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c(write, tmp_path):
     write(
         "import pathlib, time\ndef slow(d, m, n, N):\n    pathlib.Path('begun').touch()\n    "

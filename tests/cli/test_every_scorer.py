@@ -1,6 +1,7 @@
 """Every scorer through every command that takes one, on a genome of 48 genes."""
 
 import re
+import shutil
 
 import made
 import numpy as np
@@ -66,7 +67,7 @@ def succeed(run, inputs, tmp_path, monkeypatch):
     """Run a command beside the inputs, and return what it printed."""
     monkeypatch.chdir(tmp_path)
     for path in inputs.iterdir():
-        (tmp_path / path.name).symlink_to(path)
+        shutil.copy(path, tmp_path)
 
     def succeed(command):
         status, printed = run(*command.split())

@@ -1,4 +1,5 @@
 import multiprocessing
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import made
@@ -158,6 +159,7 @@ def chain(_):
     )
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.usefixtures("small_blocks")
 def test_threads_and_forked_workers():
