@@ -2,11 +2,13 @@
 
 import warnings
 from dataclasses import replace
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from genenet._utils.arrays import Array, Floats, Ints, Mask
+from genenet.errors import GenenetError
 from genenet.learning.model import DEPTH, LEAVES, SPLITS, Model
 
 LEARNERS = ("logistic", "trees", "both")
@@ -24,6 +26,10 @@ FALSE_PER_TRUE = 20
 
 LEAST_RANGE = 1e-6
 """An input whose values lie closer together is constant, but for rounding."""
+
+CHECKED_PAIRS = 1000
+COPY_TOLERANCE = 1e-3
+"""Copied trees must give these pairs the same log-odds, but for rounding the leaves to float32."""
 
 
 class Sample(NamedTuple):
@@ -127,12 +133,31 @@ def _trees(sample: Sample, names: tuple[str, ...], used: Mask, seed: int) -> Mod
         warnings.simplefilter("ignore")  # joblib's about counting cores
         learner.fit(sample.features[used_features].T, sample.true, weights)
 
+    model = _copy_trees(learner, names, used_features, sample.features[:, :CHECKED_PAIRS])
+    return replace(model, intercept=model.intercept + float(np.log(false_weight)))
+
+
+def _copy_trees(
+    learner: Any, names: tuple[str, ...], used_features: Ints, trial_features: Array
+) -> Model:
+    """The fitted trees as a model.
+
+    scikit-learn has no public way to its trees, and any release may store them differently. So the
+    copy is used only if it predicts what scikit-learn does.
+    """
+    expected = learner.decision_function(trial_features[used_features].T)
     model = _blank_model(names, "trees", TREES)
-    # scikit-learn has no public way to its trees; a test holds these to its own predictions.
-    for tree, (predictor,) in enumerate(learner._predictors):
-        _copy_tree(predictor.nodes, used_features, model, tree)
-    intercept = learner._baseline_prediction.item() + np.log(false_weight)
-    return replace(model, intercept=float(intercept))
+    try:
+        for tree, (predictor,) in enumerate(learner._predictors):
+            _copy_tree(predictor.nodes, used_features, model, tree)
+        model = replace(model, intercept=float(learner._baseline_prediction.item()))
+        np.testing.assert_allclose(model.log_odds(trial_features), expected, atol=COPY_TOLERANCE)
+    except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise GenenetError(
+            f"genenet cannot read the trees of scikit-learn {version('scikit-learn')}. Install an "
+            "earlier version of it."
+        ) from error
+    return model
 
 
 def _copy_tree(nodes: Any, used_features: Ints, model: Model, tree: int) -> None:

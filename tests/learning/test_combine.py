@@ -125,6 +125,15 @@ def test_exported_trees_predict_as_scikit_learn(monkeypatch):
     )
 
 
+@pytest.mark.parametrize("copy_tree", [lambda *_: None, lambda nodes, *_: nodes["renamed"]])
+def test_trees_that_are_stored_in_another_way_are_refused(monkeypatch, copy_tree):
+    monkeypatch.setattr(learners, "_copy_tree", copy_tree)
+    features = np.random.default_rng(0).random((1, 200), dtype=np.float32)
+    sample = learners.Sample(None, None, features, features[0] > 0.5, np.ones(200))
+    with pytest.raises(gn.GenenetError, match="cannot read the trees of scikit-learn"):
+        learners.fit(sample, ("a",), "trees", np.array([True]), 0)
+
+
 def test_ranks_treat_an_absent_gene_as_missing():
     joint, alone = gn.combine(SOURCES).scores, gn.combine({"terms": ANNOTATIONS}).scores
     assert joint.pairs(["G000"], ["G001"]) == alone.pairs(["G000"], ["G001"])
