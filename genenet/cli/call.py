@@ -5,7 +5,6 @@ The library is imported only inside the methods, so that `--help` is quick.
 
 import os
 import re
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -21,7 +20,7 @@ from genenet.errors import GenenetError, OptionError
 from genenet.options.declaration import Options
 from genenet.options.given import GivenOptions
 from genenet.options.reading import for_file
-from genenet.options.spelling import as_flags
+from genenet.options.spelling import as_flags, command_line
 
 if TYPE_CHECKING:
     from genenet.data.names import NameMatch
@@ -206,7 +205,7 @@ class Call:
                 for one in value if kind.several else [value]:
                     bare = names[one] if kind.is_input_file else _PLUG_IN_FOLDER.sub("", str(one))
                     words += [option.flag, bare]
-        return shlex.join([*words, "-o", "repeated"])
+        return command_line([*words, "-o", "repeated"])
 
 
 def _bare_names(paths: list[str]) -> dict[str, str]:

@@ -6,9 +6,16 @@ The library writes an option as Python spells it, in backticks: `top_k=`, `heade
 
 import re
 import shlex
+import subprocess
+import sys
 from collections.abc import Mapping
 
 _MENTION = re.compile(r"`([a-z_]+)=([^`]*)`")
+
+
+def command_line(words: list[str]) -> str:
+    """Words quoted for this system's shell. That of Windows knows only double quotes."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def as_flags(text: str, flags: Mapping[str, str] | None = None) -> str:
@@ -27,7 +34,7 @@ def as_flags(text: str, flags: Mapping[str, str] | None = None) -> str:
             return flag.replace("--", "--no-", 1)
         if value in ("", "True"):
             return flag
-        return flag + " " + shlex.quote(value.strip('"'))
+        return flag + " " + command_line([value.strip('"')])
 
     return _MENTION.sub(respell, text)
 
