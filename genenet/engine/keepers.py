@@ -79,6 +79,7 @@ class Picks(NamedTuple):
     floor_ties: Array
     """The least hash with which a pair that scores exactly the floor is still picked."""
     hashes: Array
+    k: int
 
 
 class BestPerNode(Keeper):
@@ -88,25 +89,36 @@ class BestPerNode(Keeper):
         super().__init__(hashes, least)
         self.floor[pickers:] = np.inf
         self.k = k
+        self.least = least
+        self.pickers = pickers
         self.mutual = mutual
-        self._picks = Picks(
+        self.state = Picks(
             scores=np.empty((pickers, 2 * k)),
             partners=np.empty((pickers, 2 * k), dtype=np.int32),
             counts=np.zeros(pickers, dtype=np.int32),
             floor=self.floor,
             floor_ties=np.zeros_like(hashes),
             hashes=hashes,
+            k=k,
         )
 
+    def clear(self) -> None:
+        """Forget all that was offered."""
+        self.state.counts[:] = 0
+        self.state.floor_ties[:] = 0
+        self.floor[: self.pickers] = self.least
+
     def add(self, pairs: Pairs) -> None:
-        _offer(*pairs, self._picks)
+        first, second, score = pairs
+        _offer(first, second, score, self.state)
+        _offer(second, first, score, self.state)
 
     def picks(self) -> Pairs:
         """Every pick, with the node that made it first."""
-        return Pairs(*_settle(self._picks, every=True, mutual=False))
+        return Pairs(*_settle(self.state, every=True, mutual=False))
 
     def result(self) -> Pairs:
-        return Pairs(*_settle(self._picks, every=False, mutual=self.mutual))
+        return Pairs(*_settle(self.state, every=False, mutual=self.mutual))
 
 
 @inline
@@ -117,33 +129,37 @@ def _passes(picks: Picks, node: int, partner: int, score: float) -> bool:
     return bool(_mix(picks.hashes[node] + picks.hashes[partner]) >= picks.floor_ties[node])
 
 
+@inline
+def offer_to(picks: Picks, node: int, partners: Ints, scores: Floats) -> None:
+    """Offer partners to one node, and raise its floor at once to the kth best."""
+    _offer(np.full(len(partners), node, np.int32), partners, scores, picks)
+    if picks.counts[node] >= picks.k:
+        _keep_best(picks, node, np.empty(2 * picks.k, np.uint64))
+
+
 @kernel
-def _offer(first: Ints, second: Ints, score: Floats, picks: Picks) -> None:
-    """Offer each pair to both its ends. `_passes` is written out, since this is the hot loop."""
-    scores, partners, counts, floor, floor_ties, hashes = picks
-    scratch = np.empty(scores.shape[1], np.uint64)
-    for nodes, offered in ((first, second), (second, first)):
-        for pair in range(len(score)):
-            node = np.uint32(nodes[pair])
-            value = score[pair]
-            if value < floor[node]:
-                continue
-            if (
-                value == floor[node]
-                and _mix(hashes[node] + hashes[offered[pair]]) < floor_ties[node]
-            ):
-                continue
-            scores[node, counts[node]] = value
-            partners[node, counts[node]] = offered[pair]
-            counts[node] += 1
-            if counts[node] == len(scratch):
-                _keep_best(picks, np.int64(node), scratch)
+def _offer(nodes: Ints, offered: Ints, score: Floats, picks: Picks) -> None:
+    """Offer each pair to its first end. `_passes` is written out, since this is the hot loop."""
+    scores, partners, counts, floor, floor_ties, hashes, k = picks
+    scratch = np.empty(2 * k, np.uint64)
+    for pair in range(len(score)):
+        node = np.uint32(nodes[pair])
+        value = score[pair]
+        if value < floor[node]:
+            continue
+        if value == floor[node] and _mix(hashes[node] + hashes[offered[pair]]) < floor_ties[node]:
+            continue
+        scores[node, counts[node]] = value
+        partners[node, counts[node]] = offered[pair]
+        counts[node] += 1
+        if counts[node] == len(scratch):
+            _keep_best(picks, np.int64(node), scratch)
 
 
 @kernel
 def _keep_best(picks: Picks, node: Index, scratch: Array) -> None:
     """Keep a node's best k picks, and raise its floor to the worst of them."""
-    k = len(scratch) // 2
+    k = picks.k
     count = picks.counts[node]
     node_hash = picks.hashes[node]
     scores = picks.scores[node]
@@ -207,10 +223,9 @@ def kth_largest(values: Array, count: Index, k: int) -> tuple[int, int]:
 def _settle(picks: Picks, every: bool, mutual: bool) -> tuple[Ints, Ints, Floats]:
     """The final picks: all of them, or once each those that either or both ends made."""
     scratch = np.empty(picks.scores.shape[1], np.uint64)
-    k = len(scratch) // 2
-    size = len(picks.counts) * k
+    size = len(picks.counts) * picks.k
     for node in range(len(picks.counts)):
-        if picks.counts[node] > k:
+        if picks.counts[node] > picks.k:
             _keep_best(picks, node, scratch)
     first = np.empty(size, np.int32)
     second = np.empty(size, np.int32)

@@ -44,6 +44,10 @@ class RootSumSource(OverlapSource):
         taken.factors = self.factors[nodes]
         return taken
 
+    def arrange(self, nodes: Ints) -> Ints:
+        """By factor, which tightens the ceilings of `partner_search`."""
+        return nodes[np.argsort(self.factors[nodes], kind="stable")]
+
     def prepare(self, threads: int | None) -> None:
         super().prepare(threads)
         # The same lists, but with a row of terms for each part of each gene.

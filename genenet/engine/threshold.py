@@ -18,6 +18,8 @@ from genenet.engine.false_discovery import cutoff_in_words, fdr_cautions, fdr_cu
 from genenet.engine.keepers import BestOverall, BestPerNode, Keeper
 from genenet.engine.overlap import shared_sums
 from genenet.engine.pair_scores import PairScores, Region
+from genenet.engine.partner_search import search_partners, search_pays
+from genenet.engine.root_sum_source import RootSumSource
 from genenet.engine.source import Pairs, Source, Tile
 from genenet.errors import LimitError, OptionError
 from genenet.options.declaration import declared
@@ -293,6 +295,11 @@ def fill(
     """Offer a region's pairs to a keeper, made for the nodes in the order of the scan."""
     source, nodes, tiles = scores.prepare_scan(region, threads)
     keeper = make(nodes)
+    if isinstance(source, RootSumSource) and isinstance(keeper, BestPerNode):
+        pick_from_all = region.among_queries and keeper.pickers <= len(region.queries)
+        if tiles and pick_from_all and search_pays(source, keeper):
+            search_partners(source, keeper, threads)
+            return keeper, nodes
     lock = Lock()
 
     def scan(tile: Tile) -> None:
