@@ -34,14 +34,6 @@ def main(data: Path) -> None:
     rows = [row("human, 10 best, two threads", two, "one thread", one.seconds, "1.7x")]
     gn.write_table(pan_genome(human, 200_000, 5000), path := SCRATCH / "genes.tsv")
     build = ["build", path, "--ontology", data / inputs.GO["human"][1], "-o", SCRATCH / "results"]
-    two, one = command(*build, repeats=1), command(*build, "--threads", 1, repeats=1)
-    rows.append(
-        row(
-            "`genenet build`, 200,000 genes, 5,000 of them identical",
-            two,
-            "one thread",
-            one.seconds,
-            "180 s, 4,000 MB",
-        )
-    )
+    whole = command(*build, repeats=1)
+    rows.append(row("`genenet build`, 200,000 genes, 5,000 of them identical", whole))
     inputs.show("Scale", rows)
