@@ -3,10 +3,12 @@
 import os
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from shutil import which
 
 import inputs
+import numpy as np
 from scipy import sparse
 
 import genenet as gn
@@ -14,18 +16,38 @@ from benchmarks import script
 from benchmarks.measure import SCRATCH, Run, call, command, row
 from benchmarks.measure import process as whole_process
 
+PARTNERS = 25
+PEER_PRECISION = 1e-5  # similaripy works in single precision
+
+
+def best_scores(edges: sparse.sparray) -> np.ndarray:
+    """Each gene's best scores, highest first. They do not depend on how ties are broken."""
+    rows = sparse.csr_array(edges.maximum(edges.T))
+    best = np.zeros((rows.shape[0], PARTNERS))
+    for gene, scores in enumerate(np.split(rows.data, rows.indptr[1:-1])):
+        highest = np.sort(scores)[::-1][:PARTNERS]
+        best[gene, : len(highest)] = highest
+    return best
+
 
 def engine(data: Path, aspect: str | None) -> list[dict]:
     annotations, label = inputs.go(data, "human", aspect), aspect or "all aspects"
     matrix = sparse.csr_matrix(annotations.matrix)
-    peer, rows = call(lambda: script.best_partners(matrix, 25), 3).seconds, []
-    for name, target in (("ochiai", "8x"), ("oscal", "5x")):
-        ours = call(
-            lambda name=name: gn.threshold(gn.project(annotations, name), top_k=25, keep_vague=True)
-        )
-        rows.append(row(f"{label}: `{name}`, 25 best", ours, "sparse_dot_topn", peer, target))
+    peer = call(lambda: script.best_partners(matrix, PARTNERS), 3)
+
+    def best_partners(scorer: str) -> gn.Network:
+        return gn.threshold(gn.project(annotations, scorer), top_k=PARTNERS, keep_vague=True)
+
+    runs = {name: call(partial(best_partners, name)) for name in ("ochiai", "oscal")}
+    np.testing.assert_allclose(
+        best_scores(runs["ochiai"].result.to_scipy()), best_scores(peer.result), rtol=PEER_PRECISION
+    )
+    rows = [
+        row(f"{label}: `{name}`, {PARTNERS} best", ours, "similaripy", peer.seconds)
+        for name, ours in runs.items()
+    ]
     gaf, ontology = (data / name for name in inputs.GO["human"])
-    options = ["--ontology", ontology, "--scorer", "ochiai", "--top-k", 25, "--keep-vague"]
+    options = ["--ontology", ontology, "--scorer", "ochiai", "--top-k", PARTNERS, "--keep-vague"]
     ours = command(
         "project",
         gaf,
@@ -34,7 +56,9 @@ def engine(data: Path, aspect: str | None) -> list[dict]:
         "-o",
         SCRATCH / "a.graphml",
     )
-    theirs = whole_process(script.__file__, gaf, SCRATCH / "b.graphml", 25, ontology, aspect or "")
+    theirs = whole_process(
+        script.__file__, gaf, SCRATCH / "b.graphml", PARTNERS, ontology, aspect or ""
+    )
     return [
         *rows,
         row(f"{label}: `genenet project` to GraphML", ours, "script", theirs.seconds, "2x"),

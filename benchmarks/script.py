@@ -12,17 +12,18 @@ import sys
 
 import numpy as np
 import pandas as pd
+import similaripy
 from scipy import sparse
-from sparse_dot_topn import sp_matmul_topn
 
 CORES = len(os.sched_getaffinity(0))
 
 
 def best_partners(matrix: sparse.csr_matrix, k: int) -> sparse.coo_matrix:
     """Each row's k best by cosine, as the upper triangle of an undirected network."""
-    scale = sparse.diags(1 / np.sqrt(np.diff(matrix.indptr), dtype=np.float32))
-    unit = sparse.csr_matrix(scale @ matrix.astype(np.float32))
-    best = sp_matmul_topn(unit, unit.T.tocsr(), top_n=k + 1, n_threads=CORES)
+    # One more than k, since a row finds itself too.
+    best = similaripy.cosine(
+        matrix.astype(np.float32), k=k + 1, num_threads=CORES, format_output="csr", verbose=False
+    )
     return sparse.triu(best.maximum(best.T), 1).tocoo()
 
 

@@ -35,7 +35,7 @@ def shapes(data: Path) -> dict[str, gn.Annotations]:
 
 def compare(name: str, annotations: gn.Annotations) -> list[dict]:
     matrix = sparse.csr_matrix(annotations.matrix)
-    peers = {"sparse_dot_topn": call(lambda: script.best_partners(matrix, 10), 20).seconds}
+    peers = {"similaripy": call(lambda: script.best_partners(matrix, 10), 20).seconds}
     if matrix.shape[0] < 7000:
         peers["dense BLAS"] = call(lambda: with_blas(matrix), 20).seconds
     best = min(peers, key=peers.get)
