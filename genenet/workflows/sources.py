@@ -179,7 +179,9 @@ def _read_toml(path: PathLike) -> list[tuple[str, dict[str, Any]]]:
     try:
         tables = tomllib.loads("".join(file.chunks()))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{file.label} is not valid TOML: {error}.") from error
+        raise InputError(
+            f"{file.label} is not valid TOML: {error}. Write any path with /, even on Windows."
+        ) from error
 
     is_described = (isinstance(table, dict) and "path" in table for table in tables.values())
     if not tables or not all(is_described):

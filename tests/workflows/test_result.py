@@ -51,10 +51,10 @@ def test_two_runs_at_once_do_not_mix(tmp_path):
 
 
 def test_sources_from_toml(files, write):
-    text = f'[terms]\npath = "{files}/terms.tsv"\nscorer = "jaccard"\nbackground = 999\n'
+    text = f'[terms]\npath = "{files.as_posix()}/terms.tsv"\nscorer = "jaccard"\nbackground = 999\n'
     text += (
         "[arrays]\n"
-        f'path = "{files}/expression.tsv"\n'
+        f'path = "{files.as_posix()}/expression.tsv"\n'
         'scorer = "spearman"\n'
         "[known]\n"
         'path = "edges.tsv"\n'
