@@ -112,7 +112,7 @@ def test_compare_with_its_report(succeed, tmp_path, batch):
     succeed(f"compare {GENOME} {options} --reference reference.tsv -o out")
     metrics = table("out/metrics.tsv").set_index("scorer")
     assert (metrics.loc[batch, "auroc"] > 0.7).all()
-    report = (tmp_path / "out" / "report.html").read_text()
+    report = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "expansion ratio R" in report
     assert all(scorer in report for scorer in batch)
 

@@ -151,7 +151,7 @@ def test_an_output_is_what_its_name_says(run, refused, command):
 )
 def test_the_report_names_no_folder_and_its_command_repeats_the_run(run, study, command):
     assert run(*command.replace("@", f"{study}/").split(), f"--output={Path.cwd()}/out")[0] == 0
-    page = Path("out/report.html").read_text()
+    page = Path("out/report.html").read_text("utf-8")
     for data in re.findall(r'octet-stream">([^<]*)', page):
         page += zlib.decompress(b64decode(data)).decode()
     for folder in (study.name, Path.cwd().name, str(made.ROOT)):

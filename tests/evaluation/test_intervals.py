@@ -113,4 +113,4 @@ def test_the_command_writes_intervals_and_states_a_verdict(run, tmp_path):
     intervals = pd.read_csv(out / "intervals.tsv", sep="\t")
     baseline = intervals.set_index(["figure", "scorer"]).loc["average_precision", "degree"]
     assert baseline["difference_high"] < 0
-    assert "clearly ahead of" in (out / "report.html").read_text()
+    assert "clearly ahead of" in (out / "report.html").read_text("utf-8")

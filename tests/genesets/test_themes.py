@@ -76,7 +76,7 @@ def test_a_folder_holds_the_map(run, tmp_path):
 def test_with_nothing_significant_the_table_is_still_written(run, tmp_path):
     assert "No set is significant" in enrich(run, tmp_path, GENES[::50], "out")
     assert len(pd.read_csv(tmp_path / "out/sets.tsv", sep="\t")) > 10
-    assert "None of the" in (tmp_path / "out/report.html").read_text()
+    assert "None of the" in (tmp_path / "out/report.html").read_text("utf-8")
     assert not (tmp_path / "out/network.cx2").exists()
 
 

@@ -163,7 +163,7 @@ def test_the_command_predicts_functions_from_a_folder(run, terms_file, tmp_path)
     assert predicted.merge(
         TERMS.to_pandas(), left_on=["gene", "set"], right_on=["gene", "term"]
     ).empty
-    assert "come from the source itself" in (out / "report.html").read_text()
+    assert "come from the source itself" in (out / "report.html").read_text("utf-8")
 
 
 def test_explain_lists_one_genes_partners(run, terms_file):

@@ -167,7 +167,7 @@ def test_mistyped_genes_are_named_on_the_terminal_and_the_page(
     inputs = [terms, "--genes", genes] if command == "rank-genes" else [genes, "--sets", terms]
     status, printed = run(command, *inputs, "-o", tmp_path / "out")
     assert status == 0 and "left out: G0O4" in printed
-    assert "1 missing, 1 renamed" in (tmp_path / "out" / "report.html").read_text()
+    assert "1 missing, 1 renamed" in (tmp_path / "out" / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -261,4 +261,4 @@ def test_combine_and_rank_genes_number_their_sources_alike():
 def test_advice_on_a_page_names_the_commands_own_flags(run, tmp_path):
     gn.write_network(TOY.reference, tmp_path / "edges.tsv")
     run("cluster", tmp_path / "edges.tsv", "-o", tmp_path / "out")
-    assert "--stability 20" in (tmp_path / "out" / "report.html").read_text()
+    assert "--stability 20" in (tmp_path / "out" / "report.html").read_text("utf-8")

@@ -265,7 +265,7 @@ def test_the_cx2_is_placed_labelled_and_coloured_by_change(diff, tmp_path):
     assert len({rule["vp"] for rule in rules}) == 3
     assert style["nodeMapping"]["NODE_BACKGROUND_COLOR"]["definition"]["attribute"] == "change"
     assert "NODE_LABEL" in style["nodeMapping"]
-    page = (tmp_path / "out" / "report.html").read_text()
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert ("<C>" in page, "was clustered" in page) == (False, True)
 
 
@@ -273,4 +273,4 @@ def test_the_report_says_how_two_runs_differ(run, tmp_path):
     for scorer in ("oscal", "jaccard"):
         gn.build(gn.toy_data().annotations, scorer=scorer).write(tmp_path / scorer, report=False)
     run("diff", tmp_path / "oscal", tmp_path / "jaccard", "-o", tmp_path / "out")
-    assert "scorer (oscal against jaccard)" in (tmp_path / "out" / "report.html").read_text()
+    assert "scorer (oscal against jaccard)" in (tmp_path / "out" / "report.html").read_text("utf-8")
