@@ -37,9 +37,9 @@ from genenet.io.tables.cells import (
     whole_ids,
 )
 from genenet.io.tables.contents import SampledColumn
-from genenet.io.tables.organisms import TaxonSieve
 from genenet.io.tables.rows import Column, Rows
 from genenet.io.tables.sniff import COMMENT, SEPARATORS, Preview, Row, find_start, over_row_names
+from genenet.io.tables.taxon_rows import TaxonSieve
 from genenet.io.taxa import TaxonOfRun, main_taxon, taxon_of
 from genenet.options.given import GivenOptions
 
