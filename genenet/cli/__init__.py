@@ -53,16 +53,16 @@ def main(arguments: list[str] | None = None) -> None:
     # and gets an unforeseen exception as it is.
     if arguments is None and "IPython" not in sys.modules:
         with stopping_at_once():
-            sys.exit(_run_with_guarded_streams(sys.argv[1:]))
-    sys.exit(_run(sys.argv[1:] if arguments is None else arguments))
+            sys.exit(_run_with_guarded_streams())
+    sys.exit(_run(arguments))
 
 
-def _run_with_guarded_streams(arguments: list[str]) -> int:
+def _run_with_guarded_streams() -> int:
     output = GuardedStream(sys.stdout)
     messages = GuardedStream(sys.stderr)
     with redirect_stdout(output), redirect_stderr(messages):
         try:
-            status = _run(arguments)
+            status = _run(None)
         except Exception as error:
             status = _report_unforeseen(error)
         if output.failure:
@@ -75,8 +75,11 @@ def _run_with_guarded_streams(arguments: list[str]) -> int:
     return status
 
 
-def _run(arguments: list[str]) -> int:
-    """Run the command, put any foreseen error into words, and return the exit status."""
+def _run(arguments: list[str] | None) -> int:
+    """Run the command, put any foreseen error into words, and return the exit status.
+
+    With None, click reads the command line itself, and on Windows expands patterns such as *.tsv.
+    """
     logging.basicConfig(format="%(message)s")
     logging.getLogger("genenet").setLevel(logging.INFO)
     # Searching the imported libraries for garbage, at the start and at exit, would take up much
