@@ -17,7 +17,8 @@ from genenet.scorers.accretion import are_complexes
 
 SEEDS = range(3)
 FIGURES = ["sets", "recall", "precision", "f1", "recall_of_large"]
-QUICK_METHODS = ["leiden", "surprise", "significance", "infomap", "label-propagation"]
+QUICK_METHODS = ["leiden", "mcl", "surprise", "significance", "infomap", "label-propagation"]
+CPM_RESOLUTIONS = (0.5, 1, 1.5, 2, 3, 4)
 
 
 def untuned_half(known: gn.Annotations) -> gn.Annotations:
@@ -36,6 +37,16 @@ def best_stock(network: gn.Network, known: gn.Annotations) -> pd.DataFrame:
     return pd.concat(rows).droplevel("level").nlargest(1, "f1")
 
 
+def tuned_cpm(network: gn.Network, known: gn.Annotations) -> pd.DataFrame:
+    """CPM at the resolution that does best on the half of the sets that is for tuning."""
+    bare = replace(network, annotations=None)
+    tuning = known.keep_terms(~known.terms.isin(untuned_half(known).terms))
+    found = {one: gn.cluster(bare, method="cpm", resolution=one) for one in CPM_RESOLUTIONS}
+    best = max(found, key=lambda one: gn.match_known(found[one], tuning)["f1"].iloc[0])
+    judged = gn.match_known(found[best], untuned_half(known))
+    return judged[FIGURES].set_axis([f"cpm at {best}"])
+
+
 def complex_names(network: gn.Network, known: gn.Annotations) -> str:
     """Of the modules that match a known complex and one of GO, those named after the latter."""
     communities, annotations = gn.cluster(network), network.annotations
@@ -51,10 +62,12 @@ def complex_names(network: gn.Network, known: gn.Annotations) -> str:
 
 def accuracy(data: Path) -> None:
     for organism, path in inputs.COMPLEXES.items():
-        known = untuned_half(gn.read_sets(data / path))
+        all_sets = gn.read_sets(data / path)
+        known = untuned_half(all_sets)
         for aspect in (None, "BP,MF"):
             network = gn.threshold(gn.project(inputs.go(data, organism, aspect)))
-            table = pd.concat([matching(network, known), best_stock(network, known)])
+            rivals = [best_stock(network, known), tuned_cpm(network, all_sets)]
+            table = pd.concat([matching(network, known), *rivals])
             inputs.show(f"{path}, from {aspect or 'all aspects'}", table.reset_index())
         annotations = inputs.go(data, organism)
         print("\nNamed as in GO:", complex_names(gn.threshold(gn.project(annotations)), known))

@@ -11,7 +11,7 @@ from benchmarks.measure import SCRATCH, call, command, row
 from genenet.scorers.coexpression import BINS, METHODS
 
 BULK = 2000, 1000  # genes by samples
-SINGLE_CELLS = 400, 20_000  # memory grows with genes times cells, and time with genes once more
+SINGLE_CELLS = 400, 20_000  # the target is 2,000 by 50,000 in 3 GB, which takes minutes
 MODULE_GENES = 20
 STRIP_ROWS = 2000  # of the float32 product, which is too large to hold
 
@@ -38,8 +38,8 @@ def beside_peers(name: str, expression: gn.Expression) -> list[dict]:
     pearson = call(lambda: gn.threshold(gn.coexpress(expression, "pearson")))
     by_numpy = call(lambda: numpy_best(expression.values)).seconds
     return [
-        row(f"CLR on {name}, 10 best", clr, "its float32 product, upper half", one_pass),
-        row(f"Pearson on {name}, 10 best", pearson, "numpy.corrcoef", by_numpy),
+        row(f"CLR on {name}, 10 best", clr, "its float32 product, upper half", one_pass, "1x"),
+        row(f"Pearson on {name}, 10 best", pearson, "numpy.corrcoef", by_numpy, "2x"),
     ]
 
 
@@ -97,7 +97,7 @@ def main(data: Path) -> None:
     bulk_name = "{:,} genes by {:,} samples".format(*BULK)
     rows = beside_peers("Gasch", gn.read_expression(data / inputs.EXPRESSION["yeast"]))
     rows += beside_peers(bulk_name, gn.Expression.from_pandas(bulk(*BULK)))
-    inputs.show("Co-expression", [{k: v for k, v in one.items() if k != "target"} for one in rows])
+    inputs.show("Co-expression", rows)
 
     cells_name = "{:,} genes by {:,} cells".format(*SINGLE_CELLS)
     rows = whole_commands(bulk_name, bulk(*BULK), ("clr",))

@@ -73,7 +73,7 @@ def opening(page: Path) -> Run:
         tab = playwright.chromium.launch(executable_path=which("chromium"), args=quiet).new_page()
         start = time.perf_counter()
         tab.goto(page.as_uri())
-        tab.wait_for_function("window.geneMap?.xs")  # the map has been drawn
+        tab.wait_for_function("window.geneExplorer")  # the map has been drawn
         return Run(time.perf_counter() - start, page.stat().st_size / 1e6)
 
 

@@ -40,7 +40,7 @@ def one_taxon(path: Path) -> dict:
         return pd.concat(piece[piece["#tax_id"] == 9606] for piece in pieces)
 
     ours = call(lambda: gn.read_annotations(path, taxon="human"), 2)
-    return row(f"1 GB {path.name} to one taxon", ours, "pandas", call(with_pandas, 2).seconds)
+    return row(f"1 GB {path.name} to one taxon", ours, "pandas", call(with_pandas, 2).seconds, "2x")
 
 
 def read_back(data: Path, annotations: gn.Annotations) -> list[dict]:
@@ -55,8 +55,8 @@ def read_back(data: Path, annotations: gn.Annotations) -> list[dict]:
 
     theirs = call(lambda: igraph.Graph.Read_GraphML(graphml)).seconds
     return [
-        row("read human GraphML", call(lambda: gn.read_network(graphml)), "igraph", theirs),
-        row("load human results", call(load), "igraph", theirs),
+        row("read human GraphML", call(lambda: gn.read_network(graphml)), "igraph", theirs, "1x"),
+        row("load human results", call(load), "igraph", theirs, "3x"),
     ]
 
 
