@@ -261,9 +261,7 @@ class Result:
         return as_flags(text, self.flags) if self.command else text
 
     def __str__(self) -> str:
-        # What was read comes first, so that the answer is what stays on the screen.
-        sections = sorted(self.sections, key=lambda section: not isinstance(section, InputSection))
-        return self._spell("\n".join(line for section in sections for line in section.lines()))
+        return self._spell("\n".join(line for section in self.sections for line in section.lines()))
 
     def __repr__(self) -> str:
         parts = (self.network, self.communities, self.evaluation and self.evaluation.curves[0])
