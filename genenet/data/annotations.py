@@ -23,6 +23,7 @@ from genenet._utils.arrays import (
     row_sizes,
     text_index,
 )
+from genenet._utils.threads import run, slices
 from genenet.data.account import Account
 from genenet.data.evidence import DROPPED_AGAINST_GENETIC, DROPPED_FOR_GENE_SETS
 from genenet.data.names import NOT_FOUND, choose_genes, is_nameless, note_odd_names
@@ -31,6 +32,7 @@ from genenet.data.selection import Selection, Selector
 from genenet.errors import InputError, OptionError, check_counts, examples
 
 OTHER_ASPECT = "removed by the choice of aspect"
+GENES_PER_PROPAGATION = 4096  # a task for one thread, whose result is sorted within the cache
 
 
 class Interactions(Protocol):
@@ -509,7 +511,9 @@ def _propagate(
     above = ontology.ancestors(terms)
     columns, used = compact(above.indices, len(ontology))
     above = sparse.csr_array((above.data, columns, above.indptr), shape=(len(terms), len(used)))
-    matrix = binary(direct @ above)
+    blocks = slices(direct.shape[0], GENES_PER_PROPAGATION)
+    propagated = run(lambda genes: binary(direct[genes] @ above), blocks)
+    matrix = sparse.vstack(propagated, format="csr")
     stated = np.searchsorted(used, terms)[direct.indices]
     direct = binary(sparse.csr_array((direct.data, stated, direct.indptr), shape=matrix.shape))
     data = {"description": ontology.names[used], "aspect": ontology.aspects[used]}
