@@ -16,6 +16,7 @@ from benchmarks import script
 from benchmarks.measure import SCRATCH, Run, call, command, row
 from benchmarks.measure import process as whole_process
 
+TARGETS = {"ochiai": "10x", "oscal": "5x"}
 PARTNERS = 25
 PEER_PRECISION = 1e-5  # similaripy works in single precision
 
@@ -43,7 +44,7 @@ def engine(data: Path, aspect: str | None) -> list[dict]:
         best_scores(runs["ochiai"].result.to_scipy()), best_scores(peer.result), rtol=PEER_PRECISION
     )
     rows = [
-        row(f"{label}: `{name}`, {PARTNERS} best", ours, "similaripy", peer.seconds)
+        row(f"{label}: `{name}`, {PARTNERS} best", ours, "similaripy", peer.seconds, TARGETS[name])
         for name, ours in runs.items()
     ]
     gaf, ontology = (data / name for name in inputs.GO["human"])

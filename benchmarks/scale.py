@@ -35,5 +35,11 @@ def main(data: Path) -> None:
     gn.write_table(pan_genome(human, 200_000, 5000), path := SCRATCH / "genes.tsv")
     build = ["build", path, "--ontology", data / inputs.GO["human"][1], "-o", SCRATCH / "results"]
     whole = command(*build, repeats=1)
-    rows.append(row("`genenet build`, 200,000 genes, 5,000 of them identical", whole))
+    rows.append(
+        row(
+            "`genenet build`, 200,000 genes, 5,000 of them identical",
+            whole,
+            target="96 s, 4,000 MB",
+        )
+    )
     inputs.show("Scale", rows)
