@@ -12,7 +12,6 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from genenet._utils.arrays import Array, Ints, entry_rows
 from genenet._utils.compiled import inline, kernel
@@ -98,6 +97,8 @@ def _next_flow(flow: sparse.csr_array, inflation: float) -> tuple[sparse.csr_arr
 
 def _clusters(flow: sparse.csr_array) -> Ints:
     """Read the clusters from the limit. A node torn between several joins the first, as in mcl."""
+    from scipy.sparse import csgraph  # slow to import
+
     # In the limit a row's flows are equal. Any others are on their way to zero.
     flow.data[flow.data < _largest_in_row(flow) / 2] = 0
     flow.eliminate_zeros()

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import shortest_path
-from scipy.spatial import ConvexHull
 
 from genenet._utils.arrays import Floats, Ints, Mask
 from genenet.community.communities import by_size
@@ -125,6 +123,8 @@ def force_directed(weights: Floats) -> Floats:
 
     They are found by stress majorisation (Gansner, Koren and North 2004), from classical scaling.
     """
+    from scipy.sparse.csgraph import shortest_path  # slow to import
+
     size = len(weights)
     is_edge = weights > 0
     in_order = np.sort(weights[is_edge])
@@ -190,6 +190,8 @@ def without_overlaps(aims: Floats | None, halves: Floats) -> Floats:
 
 def _outlined(number: int, name: str, centres: Floats, halves: Floats) -> tuple[Theme, Floats]:
     """The theme, and how far it reaches with its name in each of `_DIRECTIONS`."""
+    from scipy.spatial import ConvexHull  # slow to import
+
     corners = (centres[:, None] + (halves[:, None] - _BOX_GAP) * _CORNERS).reshape(-1, 2)
     corners = corners[ConvexHull(corners).vertices]
     rounded = (corners[:, None] + (_OUTLINE_MARGIN + _BOX_GAP) * _DIRECTIONS).reshape(-1, 2)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, cg
 
 from genenet._utils.arrays import Floats, Ints
 from genenet.errors import LimitError
@@ -137,6 +136,8 @@ def _newton_step(chances: Floats, missing: Floats, gene_counts: Ints, term_count
     A cell's chance p changes by p (1 - p) times the change of its log odds. Conjugate gradients
     solve these equations, which are symmetric once each is multiplied by its count.
     """
+    from scipy.sparse.linalg import LinearOperator, cg  # slow to import
+
     counts = np.append(gene_counts, term_counts)
     slopes = chances * (1 - chances)
     diagonal = counts * (_margins(slopes, gene_counts, term_counts) * (1 + RIDGE) + RIDGE)
