@@ -39,7 +39,8 @@ def compare(name: str, annotations: gn.Annotations) -> list[dict]:
     if matrix.shape[0] < 7000:
         peers["dense BLAS"] = call(lambda: with_blas(matrix), 20).seconds
     best = min(peers, key=peers.get)
-    ours = call(lambda: gn.threshold(gn.project(annotations, "ochiai"), keep_vague=True), 20)
+    cut = {"keep_vague": annotations.ontology is not None}
+    ours = call(lambda: gn.threshold(gn.project(annotations, "ochiai"), **cut), 20)
     gn.write_table(annotations.to_pandas(), path := SCRATCH / "terms.tsv")
     whole = command(
         "project", path, "--scorer", "ochiai", "--no-partners", "-o", SCRATCH / "a.graphml"
