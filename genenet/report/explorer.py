@@ -62,6 +62,13 @@ def _texts(column: pd.Series) -> pd.Series:
     return as_str(column).fillna("")
 
 
+def _abridged(text: str) -> str:
+    """A long text ends after a whole word: a gene's symbol that is cut may be another gene's."""
+    if len(text) <= LONGEST_TEXT:
+        return text
+    return text[:LONGEST_TEXT].rsplit(" ", 1)[0] + " …"
+
+
 def _flags(table: pd.DataFrame, column: str) -> list[int] | None:
     """A column of booleans as 0 and 1, which are shorter; None if the table lacks it."""
     return table[column].isin([True]).astype(int).tolist() if column in table else None
@@ -147,7 +154,7 @@ def _gene_data(network: Network) -> dict[str, Any]:
     for column in ("accession", "synonyms"):
         data[column] = _texts(nodes[column]).tolist() if column in nodes else None
     if "description" in nodes:
-        data["description"] = _texts(nodes["description"]).str.slice(0, LONGEST_TEXT).tolist()
+        data["description"] = [_abridged(text) for text in _texts(nodes["description"]).tolist()]
     return data
 
 

@@ -355,3 +355,11 @@ def test_a_theme_shows_its_sets_and_their_genes(show):
     expect(page.locator("#panel")).to_contain_text("genes behind it")
     expect(page.locator("#panel")).to_contain_text("g223")
     expect(page.locator("#panel")).not_to_contain_text("g001")
+
+
+def test_a_pasted_name_that_fits_two_genes_is_not_guessed(show):
+    rows = [(gene, "shared") for gene in ("dl", "Dl", "a", "b")]
+    page = show(gn.build(made.annotations(rows), scorer="count"))
+    search(page, "a b Dl DL")
+    expect(page.locator("#panel .genes a")).to_have_text(["a", "b", "Dl"])
+    expect(page.locator("#panel")).to_contain_text("ambiguous: DL")

@@ -56,20 +56,21 @@ class Search {
     const names = text.split(/[\s,;]+/).filter(Boolean);
     if (names.length < 2) return null;
     this.byName ??= this.genesByName();
-    const geneOf = (name) => this.data.geneNamed.get(name) ?? this.byName.get(squeezed(name)) ?? -1;
+    const geneOf = (name) => this.data.geneNamed.get(name) ?? this.byName.get(squeezed(name.replace(UNIPROT_DECORATION, "$1"))) ?? -1;
     const missing = names.filter((name) => geneOf(name) < 0);
     const genes = [...new Set(names.map(geneOf))].filter((gene) => gene >= 0);
     return genes.length > 1 && missing.length <= names.length / 2 ? { genes, missing } : null;
   }
 
-  // A symbol comes before an alias, and an alias of several genes names none.
+  // A symbol comes before an alias, and a name that fits several genes names none.
   genesByName() {
     const byName = new Map();
     for (const { item, aliases } of this.entries.genes) {
       for (const alias of new Set(aliases)) byName.set(alias, byName.has(alias) ? -1 : item);
     }
-    for (const { item, name } of this.entries.genes) byName.set(name, item);
-    return byName;
+    const bySymbol = new Map();
+    for (const { item, name } of this.entries.genes) bySymbol.set(name, bySymbol.has(name) ? -1 : item);
+    return new Map([...byName, ...bySymbol]);
   }
 }
 

@@ -113,6 +113,7 @@ class Views {
     const name = data.genes[gene];
     const edges = data.edgesOf[gene];
     const neighbours = edges.map((edge) => data.otherEnd(edge, gene));
+    const where = data.allEdges > data.source.length ? " on this page" : "";
     const otherNames = [data.accession?.[gene], data.synonyms?.[gene]].filter(Boolean).join("|").replaceAll("|", ", ");
     return {
       name,
@@ -126,8 +127,8 @@ class Views {
         quiet(data.description?.[gene] ?? ""),
         otherNames && quiet("Also called ", otherNames),
         edges.length
-          ? [element("p", {}, `${counted(edges.length, "neighbour")}. `, sceneSwitch({ gene: name }, onMap)), parts.edgeTable(edges, `${name}_neighbours`, gene)]
-          : element("p", {}, "It has no edges."),
+          ? [element("p", {}, `${counted(edges.length, "neighbour")}${where}. `, sceneSwitch({ gene: name }, onMap)), parts.edgeTable(edges, `${name}_neighbours`, gene)]
+          : element("p", {}, `It has no edges${where}.`),
         this.edgesLeftOut(),
       ],
     };
@@ -225,13 +226,14 @@ class Views {
     const { data, parts } = this;
     const { node, carried } = data.words;
     const carriers = terms.length ? genesOfTerms(data, terms) : [];
+    const unlisted = terms.filter((term) => data.terms.sizes[term] >= (data.terms.tooLarge ?? Infinity)).length;
     const hits = [...new Set([...genes, ...carriers, ...groups.flatMap((group) => group.genes)])];
     const groupsAt = (level) => groups.filter((group) => group.level === level);
     return {
       name: "found",
       scene: new WholeScene(data, { hits: hits.length ? hits : null }),
       parts: [
-        !hits.length && quiet("Nothing matches. The page knows the names and ids that the input files had."),
+        genes.length + terms.length + groups.length === 0 && quiet("Nothing matches. The page knows the names and ids that the input files had."),
         genes.length > 0 && [
           heading(`${counted(genes.length, node)} by name`),
           parts.geneList(genes, "found"),
@@ -243,6 +245,7 @@ class Views {
           heading(counted(terms.length, carried)),
           inPart(terms, FIRST_MATCHES, (shown) => parts.termTable(shown, carried)),
           heading(`${counted(carriers.length, node)} with ${terms.length > 1 ? "any of them" : "it"}`),
+          unlisted > 0 && quiet(`That leaves out ${counted(unlisted, carried)}, too large for this page to list.`),
           parts.geneList(carriers, `found_by_${carried}`),
         ],
         data.levels.map((level) => groupsAt(level).length > 0 && parts.groupTable(level, groupsAt(level))),
