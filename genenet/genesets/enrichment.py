@@ -1,8 +1,8 @@
 """Over-representation: which terms do some genes carry more often than the background does?"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, cast
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -60,6 +60,7 @@ class Enrichment:
     match: NameMatch
     notes: tuple[str, ...]
     parameters: Mapping[str, Any]
+    other_matches: Mapping[str, NameMatch] = field(default_factory=dict)
 
     @property
     def themes(self) -> pd.DataFrame:
@@ -135,7 +136,7 @@ def enrich(
     if not given.names:
         raise InputError("The gene list is empty.")
     match = match_names(given.names, sets.gene_data, what="the gene list")
-    background, background_note = background_genes(sets, universe)
+    background, background_note, of_universe = background_of(sets, universe)
     notes = [background_note]
 
     listed = background[np.isin(background, match.genes)]
@@ -159,7 +160,7 @@ def enrich(
     table = table.iloc[order].reset_index(drop=True)
     table = _with_themes(table, sets, listed, background, len(tested))
     parameters = {"rank_by": rank_by, "min_size": min_size, "max_size": max_size}
-    return Enrichment(table, len(tested), match, tuple(notes), parameters)
+    return Enrichment(table, len(tested), match, tuple(notes), parameters, of_universe)
 
 
 def _with_themes(
@@ -175,13 +176,20 @@ def _with_themes(
     return with_themes(table, [(rows, SetCover(members, hits, is_listed, tests))])
 
 
-def background_genes(sets: Annotations, universe: Genes | None) -> tuple[Ints, str]:
-    """The genes of the background, and a note that says which they are."""
+class Background(NamedTuple):
+    """The genes that could have been listed. `matches` has how the names of any universe matched."""
+
+    genes: Ints
+    note: str
+    matches: Mapping[str, NameMatch]
+
+
+def background_of(sets: Annotations, universe: Genes | None) -> Background:
     if universe is None:
-        return np.arange(len(sets.genes)), "background: all annotated genes"
+        return Background(np.arange(len(sets.genes)), "background: all annotated genes", {})
     names = gene_list(universe, sets.genes).names
     match = match_names(names, sets.gene_data, what="the background")
-    return match.genes, f"background: {match}"
+    return Background(match.genes, f"background: {match}", {"universe": match})
 
 
 def _refuse_ranked_list(scored: int, background: int) -> None:

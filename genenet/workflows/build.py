@@ -19,6 +19,7 @@ from genenet.evaluation.evaluate import evaluate_scores
 from genenet.evaluation.holdout import FairTest, without_circular_evidence
 from genenet.evaluation.network_accuracy import mark_reference, network_calls
 from genenet.evaluation.universe import Universe
+from genenet.genesets.enrichment import background_of
 from genenet.graph.paths import with_importance
 from genenet.learning.combine import Combination
 from genenet.learning.cuts import ChosenCut, fit_cut
@@ -188,8 +189,10 @@ def build(
     naming_terms = combination.naming_annotations if combination else None
     communities = Clusterer(network).named_communities(clustering, split, naming_terms)
     list_sections = []
-    if has_gene_list(scores):
-        list_sections.append(study_gene_list(scores, communities, universe, seed))
+    if scores.annotations and has_gene_list(scores):
+        background_genes = background_of(scores.annotations, universe)
+        scores = replace(scores, matches={**scores.matches, **background_genes.matches})
+        list_sections.append(study_gene_list(scores, communities, background_genes, seed))
         communities = list_sections[0].communities
 
     settings = {

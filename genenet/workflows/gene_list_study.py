@@ -3,10 +3,9 @@
 import numpy as np
 
 from genenet.community.communities import Communities
-from genenet.data.given_genes import Genes
 from genenet.engine.pair_scores import PairScores
 from genenet.genesets.coherence import list_coherence
-from genenet.genesets.enrichment import background_genes, enrich
+from genenet.genesets.enrichment import Background, enrich
 from genenet.genesets.list_themes import name_themes
 from genenet.report.sections.gene_list_section import GeneListSection
 
@@ -18,13 +17,13 @@ def has_gene_list(scores: PairScores) -> bool:
 
 
 def study_gene_list(
-    scores: PairScores, communities: Communities, universe: Genes | None, seed: int
+    scores: PairScores, communities: Communities, universe: Background, seed: int
 ) -> GeneListSection:
     """The section, whose `communities` are named as themes."""
     annotations = scores.annotations
     assert annotations
     listed = scores.region.queries
-    background, note = background_genes(annotations, universe)
+    background, note, _ = universe
     if outside := len(np.setdiff1d(listed, background)):
         note += f"; the tests leave out {outside:,} listed genes that are not in it"
     source = scores.picking or scores.source
@@ -33,6 +32,8 @@ def study_gene_list(
     # Neighbours were chosen for their terms, so enrichment could not speak for their themes.
     enrichment = None
     if not scores.parameters["around"] and len(listed) <= len(background) / 2:
-        enrichment = enrich(scores.nodes[listed], annotations, universe=universe)
+        enrichment = enrich(
+            scores.nodes[listed], annotations, universe=annotations.genes[background]
+        )
         communities = name_themes(communities, enrichment)
     return GeneListSection(coherence, communities, enrichment, note)

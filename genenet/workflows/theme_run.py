@@ -37,7 +37,7 @@ def theme_run(found: Enrichment | GeneSetResult) -> Result:
     names = []
     if isinstance(found, Enrichment):
         kind, title = "enrich", "Themes of a gene list"
-        inputs = InputSection({}, {"gene list": found.match})
+        inputs = InputSection({}, {"gene list": found.match, **found.other_matches})
         names.append(NameSection(found.match))
     else:
         kind, title = "gsa", title_from("Themes of", found.accounts[0])

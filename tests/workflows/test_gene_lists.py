@@ -61,3 +61,13 @@ def test_neighbours_are_joined_as_in_the_whole_network():
     whole = gn.threshold(scores).take_nodes(around.nodes)
     assert made.edges_of(around) == made.edges_of(whole)
     assert len(around) > 2 * len(around.nodes)
+
+
+def test_names_of_the_universe_that_match_nothing_are_listed():
+    annotations = gn.toy_data().annotations
+    listed, universe = ["REP1", "REP2", "REP3"], [*annotations.genes, "nobody"]
+    built = gn.build(annotations, genes=listed, universe=universe)
+    enriched = gn.theme_run(gn.enrich(listed, annotations, universe=universe))
+    for result in (built, enriched):
+        unmatched = result.tables["unmatched.tsv"]
+        assert unmatched[["name", "source"]].to_numpy().tolist() == [["nobody", "universe"]]

@@ -59,7 +59,7 @@ def enrich(call: Call, path: str) -> None:
     result = gn.enrich(genes.index, sets, universe=background, **call.use(analyses.ENRICHMENT))
     if is_one_file:
         call.tell(sets.account, result)
-        _write_table(call, result, {"gene list": result.match})
+        _write_table(call, result, {"gene list": result.match, **result.other_matches})
     else:
         call.write_folder(gn.theme_run(result).with_inputs({"sets": sets.account}))
 
