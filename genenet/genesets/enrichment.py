@@ -177,7 +177,7 @@ def _with_themes(
 
 
 class Background(NamedTuple):
-    """The genes that could have been listed. `matches` has how the names of any universe matched."""
+    """The genes that could have been listed, and how the names of any universe matched."""
 
     genes: Ints
     note: str
