@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,6 +18,9 @@ from genenet.io.files import PathLike
 
 Content = Iterable[bytes | memoryview]
 
+LOCK_FILE = ".genenet.lock"
+LOCK_PAUSE_SECONDS = 0.05
+LOCK_TRIES = 1200  # a minute, while a run holds the lock only to name its files
 GZIP_LEVEL = 3  # twice as fast as gzip's default, and a tenth larger
 GZIP_HEADER = 31  # zlib's code for a gzip header without a date, so that runs give the same bytes
 
@@ -178,12 +183,26 @@ def _link_open_file(handle: IO[bytes], name: Path) -> None:
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """Keep two runs from mixing their files in one folder."""
-    with ExitStack() as stack:
-        if os.name == "posix":
-            import fcntl
-
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            with suppress(OSError):  # some network file systems have no locks
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+    descriptor = _take_lock(folder)
+    try:
         yield
+    finally:
+        os.close(descriptor)
+
+
+def _take_lock(folder: Path) -> int:
+    """Wait for the folder. The lock lasts until the descriptor is closed, or the process ends."""
+    if sys.platform == "win32":
+        # Windows cannot lock a folder, but it removes such a file when its maker lets go of it.
+        lock_file = folder / LOCK_FILE
+        for _ in range(LOCK_TRIES):
+            with suppress(FileExistsError, PermissionError):
+                return os.open(lock_file, os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)
+            time.sleep(LOCK_PAUSE_SECONDS)
+        raise OutputError(f"Another run is writing in {folder}. If none is, delete {lock_file}.")
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    with suppress(OSError):  # some network file systems have no locks
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+    return descriptor
