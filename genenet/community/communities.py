@@ -71,6 +71,11 @@ def level_columns(table: pd.DataFrame) -> list[str]:
     return [name for name in ordered if name in table]
 
 
+def carries_communities(network: Network) -> bool:
+    """Whether an earlier clustering gave every node a community."""
+    return "community" in network.node_data and not network.node_data["community"].hasnans
+
+
 def group_names(network: Network) -> pd.DataFrame | None:
     """By gene, the names that an earlier clustering gave to its groups, if there was one."""
     wanted = [f"{level}_name" for level in level_columns(network.node_data)]
@@ -162,9 +167,9 @@ class Communities:
     @classmethod
     def from_network(cls, network: Network) -> "Communities":
         """The levels that a network read from one of our files carries on its nodes."""
-        data = network.node_data
-        if "community" not in data or data["community"].hasnans:
+        if not carries_communities(network):
             raise InputError("The network has no communities on its nodes. Run `genenet cluster`.")
+        data = network.node_data
         levels = pd.DataFrame(
             {name: by_size(data[name]) for name in level_columns(data)}, data.index
         )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from genenet.community.agreement import compare_partitions
 from genenet.community.cluster import Clusterer, as_layers
-from genenet.community.communities import Communities, group_names
+from genenet.community.communities import Communities, carries_communities, group_names
 from genenet.community.comparison_table import COMPARED_SEEDS, compare_settings
 from genenet.community.known_sets import TERMS_ALONE, KnownSets, best_modules, match_known
 from genenet.community.methods import Settings, method_name
@@ -268,10 +268,10 @@ def _agreement_table(
 
 def _brought(layers: Sequence[Network]) -> Communities | None:
     """The modules that the network came with. Those of `build` passed a stronger test than ours."""
-    nodes = layers[0].node_data
-    if len(layers) > 1 or not {"community", "module"} <= set(nodes) or nodes["community"].hasnans:
+    network, *others = layers
+    if others or "module" not in network.node_data or not carries_communities(network):
         return None
-    return Communities.from_network(layers[0])
+    return Communities.from_network(network)
 
 
 def _known_table(

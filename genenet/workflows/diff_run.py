@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from genenet.community.cluster import cluster
-from genenet.community.communities import Communities
+from genenet.community.communities import Communities, carries_communities
 from genenet.data.names import IGNORING_CASE
 from genenet.data.network import Network
 from genenet.errors import OptionError
@@ -92,12 +92,8 @@ def _counterparts(
     return by_orthologs(first.gene_data, second.gene_data, orthologs)
 
 
-def _has_groups(network: Network) -> bool:
-    return "community" in network.node_data and not network.node_data["community"].hasnans
-
-
 def _groups_of(network: Network, level: str, seed: int) -> Communities:
-    if _has_groups(network):
+    if carries_communities(network):
         groups = Communities.from_network(network)
     else:
         groups = cluster(network, seed=seed)
@@ -151,7 +147,7 @@ def _how_runs_differ(first: Network, second: Network) -> list[str]:
 def _notes(first: Network, second: Network, counterparts: Counterparts) -> list[str]:
     notes = _how_runs_differ(first, second)
     for which, network in (("first", first), ("second", second)):
-        if not _has_groups(network):
+        if not carries_communities(network):
             notes.append(
                 f"The {which} network came without modules, so it was clustered with Leiden at "
                 "the defaults."
@@ -161,7 +157,7 @@ def _notes(first: Network, second: Network, counterparts: Counterparts) -> list[
                 f"The {which} network is a list of edges, so a gene without any counts as absent "
                 "from it."
             )
-    if _has_groups(first) != _has_groups(second):
+    if carries_communities(first) != carries_communities(second):
         notes.append("Modules may differ only because they were found in different ways.")
     by_names = counterparts.matches.get("first network")
     if by_names and by_names.counts.get(IGNORING_CASE, 0) > by_names.matched / 2:
