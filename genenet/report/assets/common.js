@@ -5,7 +5,7 @@
 
 // Names from the user's files reach the page only through `append`, so they stay text.
 function element(tag, attributes = {}, ...children) {
-  const drawn = ["svg", "line", "circle", "text", "title"].includes(tag);
+  const drawn = ["svg", "line", "text"].includes(tag);
   const made = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
@@ -17,6 +17,7 @@ function element(tag, attributes = {}, ...children) {
 
 const byId = (id) => document.getElementById(id);
 const count = (number) => number.toLocaleString("en-US");
+const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const short = (number) => String(Number(number.toPrecision(3)));
 
 // A header that starts with # marks a column of numbers. sorting.js acts on the header's buttons.

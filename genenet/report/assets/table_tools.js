@@ -25,8 +25,7 @@
     copyGenes(box) {
       const place = columnNames(box).indexOf("gene");
       const genes = new Set(bodyRows(box).map((row) => inert(String(row[place]))));
-      const what = genes.size === 1 ? "1 gene" : `${count(genes.size)} genes`;
-      copy(box, [...genes].join("\n"), what);
+      copy(box, [...genes].join("\n"), counted(genes.size, "gene"));
     },
     copyTable(box) {
       copy(box, tableText(box), "the table");

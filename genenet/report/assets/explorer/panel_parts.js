@@ -5,7 +5,6 @@ const FIRST_ROWS = 100;
 const quiet = (...text) => element("p", { class: "quiet" }, text);
 const heading = (...text) => element("h3", {}, text);
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
-const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 // A link that cannot be dragged lets a drag select its text.
 const link = (text, href, kind) => element("a", { href, "data-kind": kind, draggable: "false" }, text);
 
